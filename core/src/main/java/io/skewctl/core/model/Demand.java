@@ -1,0 +1,106 @@
+package io.skewctl.core.model;
+
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A pod's containers, and the three totals that kube-scheduler makes of their requests. */
+public final class Demand {
+    private static final Map<String, BigDecimal> NON_ZERO_DEFAULTS =
+            Map.of(Resources.CPU, Quantity.parse("100m"), Resources.MEMORY, Quantity.parse("200Mi"));
+
+    private final List<Container> containers;
+    private final List<Container> initContainers;
+    private final Map<String, BigDecimal> podLevel;
+    private final Map<String, BigDecimal> overhead;
+    private final Resources requests;
+    private final Resources scoredOnNode;
+    private final Resources scoredIncoming;
+
+    /** {@code podLevel} is {@code spec.resources.requests}. */
+    public Demand(
+            List<Container> containers,
+            List<Container> initContainers,
+            Map<String, BigDecimal> podLevel,
+            Map<String, BigDecimal> overhead) {
+        this.containers = List.copyOf(containers);
+        this.initContainers = List.copyOf(initContainers);
+        this.podLevel = Map.copyOf(podLevel);
+        this.overhead = Map.copyOf(overhead);
+        requests = total(Map.of(), podLevel);
+        scoredIncoming = total(NON_ZERO_DEFAULTS, Map.of());
+        scoredOnNode = podLevel.isEmpty() ? scoredIncoming : total(defaultsForUnrequested(), podLevel);
+    }
+
+    public List<Container> containers() {
+        return containers;
+    }
+
+    public List<Container> initContainers() {
+        return initContainers;
+    }
+
+    public List<Container> allContainers() {
+        return Stream.concat(containers.stream(), initContainers.stream()).toList();
+    }
+
+    /** What the pod really asks for. Filters count this. */
+    public Resources requests() {
+        return requests;
+    }
+
+    /** What NodeResourcesFit scores a bound pod as: 100m and 200Mi stand in for absent requests. */
+    public Resources scoredOnNode() {
+        return scoredOnNode;
+    }
+
+    /** The same for the pod being scheduled, whose pod-level requests that scorer does not see. */
+    public Resources scoredIncoming() {
+        return scoredIncoming;
+    }
+
+    public boolean requestsNothing() {
+        return requests.cpu() == 0 && requests.memory() == 0;
+    }
+
+    public Demand withContainers(List<Container> main, List<Container> init) {
+        return new Demand(main, init, podLevel, overhead);
+    }
+
+    private Map<String, BigDecimal> defaultsForUnrequested() {
+        Map<String, BigDecimal> defaults = new HashMap<>(NON_ZERO_DEFAULTS);
+        defaults.keySet().removeAll(requests.amounts().keySet());
+        return defaults;
+    }
+
+    private Resources total(Map<String, BigDecimal> defaults, Map<String, BigDecimal> overrides) {
+        Map<String, BigDecimal> sidecars = new HashMap<>();
+        Map<String, BigDecimal> startup = new HashMap<>();
+        for (Container container : initContainers) {
+            Map<String, BigDecimal> meanwhile = new HashMap<>(sidecars);
+            add(meanwhile, container, defaults);
+            meanwhile.forEach((name, quantity) -> startup.merge(name, quantity, BigDecimal::max));
+            if (container.sidecar()) {
+                sidecars = meanwhile;
+            }
+        }
+        Map<String, BigDecimal> total = sidecars;
+        containers.forEach(container -> add(total, container, defaults));
+        startup.forEach((name, quantity) -> total.merge(name, quantity, BigDecimal::max));
+        overrides.forEach((name, quantity) -> {
+            if (name.equals(Resources.CPU) || name.equals(Resources.MEMORY) || name.startsWith("hugepages-")) {
+                total.put(name, quantity);
+            }
+        });
+        overhead.forEach((name, quantity) -> total.merge(name, quantity, BigDecimal::add));
+        return Resources.ofQuantities(total);
+    }
+
+    private static void add(Map<String, BigDecimal> sum, Container container, Map<String, BigDecimal> defaults) {
+        Map<String, BigDecimal> requested = new HashMap<>(defaults);
+        requested.putAll(container.requests());
+        requested.forEach((name, quantity) -> sum.merge(name, quantity, BigDecimal::add));
+    }
+}

@@ -1,0 +1,26 @@
+package io.skewctl.core.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A PodDisruptionBudget.
+ *
+ * @param status null when it is absent or older than the spec
+ * @param alwaysAllowUnready {@code unhealthyPodEvictionPolicy: AlwaysAllow}
+ */
+public record DisruptionBudget(
+        String namespace,
+        String name,
+        LabelSelector selector,
+        @Nullable IntOrPercent minAvailable,
+        @Nullable IntOrPercent maxUnavailable,
+        boolean alwaysAllowUnready,
+        @Nullable Status status) {
+
+    /** The disruption controller's figures, which are all that the Eviction API reads. */
+    public record Status(int disruptionsAllowed, int currentHealthy, int desiredHealthy, int expectedPods) {}
+
+    public String id() {
+        return namespace + "/" + name;
+    }
+}

@@ -1,0 +1,53 @@
+package io.skewctl.core.model;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Requirements that must all hold. */
+public record LabelSelector(List<Requirement> requirements) {
+    /** What {@code {}} means. */
+    public static final LabelSelector EVERYTHING = new LabelSelector(List.of());
+    /** What a null selector means. */
+    public static final LabelSelector NOTHING =
+            new LabelSelector(List.of(new Requirement("", Requirement.Operator.IN, List.of())));
+
+    public LabelSelector {
+        // One order, so that equal selectors are equal values and share their counts.
+        requirements = requirements.stream()
+                .distinct()
+                .sorted(Comparator.comparing(Requirement::key).thenComparing(Requirement::operator))
+                .toList();
+    }
+
+    public static LabelSelector of(Map<String, String> matchLabels) {
+        return new LabelSelector(matchLabels.entrySet().stream()
+                .map(label -> Requirement.equal(label.getKey(), label.getValue()))
+                .toList());
+    }
+
+    public LabelSelector and(LabelSelector other) {
+        return new LabelSelector(Stream.concat(requirements.stream(), other.requirements.stream())
+                .toList());
+    }
+
+    public boolean isEmpty() {
+        return requirements.isEmpty();
+    }
+
+    public boolean matches(Map<String, String> labels) {
+        for (Requirement requirement : requirements) {
+            if (!requirement.matches(labels)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public String toString() {
+        return requirements.stream().map(Requirement::toString).collect(Collectors.joining(","));
+    }
+}

@@ -1,0 +1,21 @@
+package io.skewctl.core.model;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A namespace, with what its Services and LimitRanges mean for its pods. One that is absent from the snapshot has only
+ * its {@code kubernetes.io/metadata.name} label.
+ *
+ * @param nodeSelector the annotation {@code openshift.io/node-selector}; null when it is not set
+ * @param serviceSelectors of the Services that have one
+ * @param defaultRequests what its LimitRanges give a container that requests nothing
+ */
+public record Namespace(
+        String name,
+        Map<String, String> labels,
+        @Nullable LabelSelector nodeSelector,
+        List<LabelSelector> serviceSelectors,
+        Map<String, BigDecimal> defaultRequests) {}

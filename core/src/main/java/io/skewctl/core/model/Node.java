@@ -1,0 +1,109 @@
+package io.skewctl.core.model;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node as the snapshot shows it.
+ *
+ * @param annotations only those that skewctl reads
+ * @param ready its Ready condition is {@code True} or absent
+ * @param images the size in bytes under each name in {@code status.images}
+ * @param kubeletVersion such as {@code v1.34.3}; empty when not reported
+ */
+public record Node(
+        String name,
+        Map<String, String> labels,
+        Map<String, String> annotations,
+        @Nullable Instant created,
+        boolean terminating,
+        boolean unschedulable,
+        List<Taint> taints,
+        Resources capacity,
+        Resources allocatable,
+        boolean ready,
+        Map<String, Long> images,
+        String kubeletVersion) {
+    public static final String HOSTNAME = "kubernetes.io/hostname";
+    public static final String ZONE = "topology.kubernetes.io/zone";
+    public static final String INSTANCE_TYPE = "node.kubernetes.io/instance-type";
+    public static final String ARCH = "kubernetes.io/arch";
+    public static final String ROLE_PREFIX = "node-role.kubernetes.io/";
+    public static final String KARPENTER_POOL = "karpenter.sh/nodepool";
+
+    private static final Set<String> CONTROL_PLANE_ROLES =
+            Set.of("control-plane", "master", "controlplane", "etcd", "arbiter");
+    private static final List<String> POOL_LABELS = List.of(
+            KARPENTER_POOL,
+            "karpenter.sh/provisioner-name",
+            "eks.amazonaws.com/nodegroup",
+            "alpha.eksctl.io/nodegroup-name",
+            "cloud.google.com/gke-nodepool",
+            "kubernetes.azure.com/agentpool",
+            "agentpool",
+            "kops.k8s.io/instancegroup");
+
+    public static boolean isControlPlaneRole(String role) {
+        return CONTROL_PLANE_ROLES.contains(role);
+    }
+
+    /** Its roles, sorted. */
+    public List<String> roles() {
+        SortedSet<String> roles = new TreeSet<>();
+        labels.forEach((key, value) -> {
+            if (key.startsWith(ROLE_PREFIX)) {
+                roles.add(key.substring(ROLE_PREFIX.length()));
+            } else if (key.equals("kubernetes.io/role") || key.equals("node-role.kubernetes.io")) {
+                roles.add(value);
+            }
+        });
+        roles.remove("");
+        return List.copyOf(roles);
+    }
+
+    public boolean isControlPlane() {
+        return roles().stream().anyMatch(Node::isControlPlaneRole);
+    }
+
+    public boolean isInfra() {
+        return roles().contains("infra");
+    }
+
+    public @Nullable String zone() {
+        return firstLabel(List.of(ZONE, "failure-domain.beta.kubernetes.io/zone"));
+    }
+
+    public @Nullable String instanceType() {
+        return firstLabel(List.of(INSTANCE_TYPE, "beta.kubernetes.io/instance-type"));
+    }
+
+    /** The pool that its platform labels it with, else its role, else {@code default}. */
+    public String pool() {
+        String labelled = firstLabel(POOL_LABELS);
+        if (labelled != null) {
+            return labelled;
+        }
+        if (isControlPlane()) {
+            return "control-plane";
+        }
+        List<String> roles = roles();
+        return roles.stream()
+                .filter(role -> !role.equals("worker"))
+                .findFirst()
+                .orElse(roles.isEmpty() ? "default" : "worker");
+    }
+
+    private @Nullable String firstLabel(List<String> keys) {
+        return keys.stream()
+                .map(labels::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+}

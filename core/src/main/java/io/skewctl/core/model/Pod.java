@@ -1,0 +1,79 @@
+package io.skewctl.core.model;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pod as the snapshot shows it.
+ *
+ * @param annotations only those that skewctl reads
+ * @param controller the owner reference with {@code controller: true}
+ * @param otherOwners the remaining owner references
+ * @param nodeName null until it is bound
+ * @param terminating it has a {@code deletionTimestamp}
+ */
+public record Pod(
+        String namespace,
+        String name,
+        String uid,
+        Map<String, String> labels,
+        Map<String, String> annotations,
+        @Nullable Owner controller,
+        List<Owner> otherOwners,
+        @Nullable Instant created,
+        boolean terminating,
+        @Nullable String nodeName,
+        PodSpec spec,
+        PodStatus status) {
+    public static final String MIRROR_ANNOTATION = "kubernetes.io/config.mirror";
+
+    /** {@code namespace/name}. */
+    public String id() {
+        return namespace + "/" + name;
+    }
+
+    public boolean isFinished() {
+        return status.phase().equals("Succeeded") || status.phase().equals("Failed");
+    }
+
+    /** Whether it is waiting for kube-scheduler to give it a node. */
+    public boolean isWaiting() {
+        return nodeName == null && !terminating && !isFinished();
+    }
+
+    public boolean isControlledBy(String builtInKind) {
+        return controller != null && controller.is(builtInKind);
+    }
+
+    public boolean isStatic() {
+        return annotations.containsKey(MIRROR_ANNOTATION) || isControlledBy("Node");
+    }
+
+    /** Whether it belongs to its node, so that it can neither move nor keep the node from going. */
+    public boolean isNodeBound() {
+        return isStatic() || isControlledBy("DaemonSet");
+    }
+
+    /** What it holds on its node. */
+    public Demand held() {
+        return status.resized() != null ? status.resized() : spec.demand();
+    }
+
+    public Pod withSpec(PodSpec other) {
+        return new Pod(
+                namespace,
+                name,
+                uid,
+                labels,
+                annotations,
+                controller,
+                otherOwners,
+                created,
+                terminating,
+                nodeName,
+                other,
+                status);
+    }
+}

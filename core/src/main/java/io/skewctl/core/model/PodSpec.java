@@ -1,0 +1,50 @@
+package io.skewctl.core.model;
+
+import java.util.List;
+
+/**
+ * The part of a pod's spec that scheduling reads. Replicas share one instance, which the scheduler's caches rely on
+ * for speed, so it leaves out {@code nodeName}.
+ *
+ * @param mayPreempt false under {@code preemptionPolicy: Never}
+ * @param gated it has {@code schedulingGates}
+ * @param claimsDevices it has {@code resourceClaims}
+ */
+public record PodSpec(
+        Demand demand,
+        NodeConstraints nodeConstraints,
+        List<Toleration> tolerations,
+        PodAffinity affinity,
+        PodAffinity antiAffinity,
+        List<SpreadConstraint> spread,
+        List<Volume> volumes,
+        String schedulerName,
+        int priority,
+        String priorityClassName,
+        boolean mayPreempt,
+        boolean hostNetwork,
+        boolean gated,
+        boolean claimsDevices) {
+    public static final String DEFAULT_SCHEDULER = "default-scheduler";
+    /** The priority of {@code system-cluster-critical}. */
+    public static final int SYSTEM_CRITICAL = 2_000_000_000;
+
+    /** The spec as admission or a controller may rewrite it. */
+    public PodSpec with(Demand newDemand, NodeConstraints newConstraints, List<Toleration> newTolerations) {
+        return new PodSpec(
+                newDemand,
+                newConstraints,
+                newTolerations,
+                affinity,
+                antiAffinity,
+                spread,
+                volumes,
+                schedulerName,
+                priority,
+                priorityClassName,
+                mayPreempt,
+                hostNetwork,
+                gated,
+                claimsDevices);
+    }
+}

@@ -1,0 +1,19 @@
+package io.skewctl.core.model;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a pod's status that skewctl reads.
+ *
+ * @param phase {@code Pending}, {@code Running}, {@code Succeeded}, {@code Failed} or {@code Unknown}
+ * @param unschedulable the message of a {@code PodScheduled} condition that is {@code False}
+ * @param resized what the pod holds on its node, when an in-place resize makes that differ from its spec
+ */
+public record PodStatus(
+        String phase,
+        boolean ready,
+        @Nullable Instant startTime,
+        @Nullable String nominatedNodeName,
+        @Nullable String unschedulable,
+        @Nullable Demand resized) {}

@@ -1,0 +1,55 @@
+package io.skewctl.core.model;
+
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Amounts by resource name: millicores, bytes or counts. A resource that is not listed is 0. */
+public record Resources(SortedMap<String, Long> amounts) {
+    public static final String CPU = "cpu";
+    public static final String MEMORY = "memory";
+    public static final String PODS = "pods";
+    public static final String EPHEMERAL_STORAGE = "ephemeral-storage";
+    public static final Resources NONE = of(Map.of());
+
+    public Resources {
+        amounts = Collections.unmodifiableSortedMap(new TreeMap<>(amounts));
+    }
+
+    public static Resources of(Map<String, Long> amounts) {
+        return new Resources(new TreeMap<>(amounts));
+    }
+
+    public static Resources ofQuantities(Map<String, BigDecimal> quantities) {
+        SortedMap<String, Long> amounts = new TreeMap<>();
+        quantities.forEach((name, quantity) -> amounts.put(name, Quantity.amount(name, quantity)));
+        return new Resources(amounts);
+    }
+
+    public long get(String resource) {
+        return amounts.getOrDefault(resource, 0L);
+    }
+
+    public long cpu() {
+        return get(CPU);
+    }
+
+    public long memory() {
+        return get(MEMORY);
+    }
+
+    public long pods() {
+        return get(PODS);
+    }
+
+    public static boolean isBytes(String resource) {
+        return resource.equals(MEMORY) || resource.equals(EPHEMERAL_STORAGE) || resource.startsWith("hugepages-");
+    }
+
+    /** Whether the resource is a device or the like, named by a vendor's domain. */
+    public static boolean isExtended(String resource) {
+        return resource.contains("/") && !resource.contains("kubernetes.io/");
+    }
+}

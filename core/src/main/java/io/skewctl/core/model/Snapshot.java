@@ -1,0 +1,61 @@
+package io.skewctl.core.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cluster at one time. Everything is sorted by name, so nothing depends on the order of the input.
+ *
+ * @param pods in every phase; some may be bound to a node that is not in {@code nodes}
+ * @param namespaces has an entry for every pod's namespace
+ * @param controllers includes inferred ones for absent built-in owners
+ * @param priorityClasses values by name
+ * @param now the newest creation, heartbeat or condition time; the epoch if there is none
+ * @param warnings what was missing or assumed, and what that does to the result
+ */
+public record Snapshot(
+        List<Node> nodes,
+        List<Pod> pods,
+        Map<String, Namespace> namespaces,
+        Map<Owner, Controller> controllers,
+        List<DisruptionBudget> budgets,
+        Storage storage,
+        Map<String, NodePool> nodePools,
+        Map<String, Integer> priorityClasses,
+        ClusterSettings settings,
+        Coverage coverage,
+        Instant now,
+        List<String> warnings) {
+    /** Owner references can form a cycle; real chains are three long at most. */
+    private static final int LONGEST_CHAIN = 8;
+
+    public Namespace namespaceOf(Pod pod) {
+        return requireNonNull(namespaces.get(pod.namespace()));
+    }
+
+    public @Nullable Controller controllerOf(Pod pod) {
+        return pod.controller() == null ? null : controllers.get(pod.controller());
+    }
+
+    /** The top of the pod's chain of controllers, such as its Deployment. A pod without one stands for itself. */
+    public Owner workloadOf(Pod pod) {
+        Owner owner = pod.controller();
+        if (owner == null || pod.isStatic()) {
+            return new Owner("", "Pod", pod.namespace(), pod.name());
+        }
+        for (int depth = 0; depth < LONGEST_CHAIN; depth++) {
+            Controller controller = controllers.get(owner);
+            Owner above = controller == null ? null : controller.controller();
+            // An operator may own many workloads, each with replicas of its own.
+            if (above == null || !(owner.is("ReplicaSet") || owner.is("ReplicationController") || owner.is("Job"))) {
+                break;
+            }
+            owner = above;
+        }
+        return owner;
+    }
+}

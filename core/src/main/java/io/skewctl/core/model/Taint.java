@@ -1,0 +1,31 @@
+package io.skewctl.core.model;
+
+import java.util.List;
+
+/** A node's taint. */
+public record Taint(String key, String value, String effect) {
+    public static final String NO_SCHEDULE = "NoSchedule";
+    public static final String NO_EXECUTE = "NoExecute";
+    public static final String PREFER_NO_SCHEDULE = "PreferNoSchedule";
+    /** What the node lifecycle controller puts on a cordoned node. */
+    public static final Taint CORDON = new Taint("node.kubernetes.io/unschedulable", "", NO_SCHEDULE);
+
+    /** Whether it keeps pods off the node, and does not merely discourage them. */
+    public boolean isHard() {
+        return !effect.equals(PREFER_NO_SCHEDULE);
+    }
+
+    public boolean isToleratedBy(List<Toleration> tolerations) {
+        for (Toleration toleration : tolerations) {
+            if (toleration.tolerates(this)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public String toString() {
+        return key + (value.isEmpty() ? "" : "=" + value) + ":" + effect;
+    }
+}

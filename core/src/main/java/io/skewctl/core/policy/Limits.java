@@ -1,0 +1,7 @@
+package io.skewctl.core.policy;
+
+/** Brakes on one plan. {@link #OFF} means no limit, and 0 allows nothing. */
+public record Limits(int maxEvictions, int maxEvictionsPerNode, int maxEvictionsPerNamespace, int maxCordoned) {
+    public static final int OFF = Integer.MAX_VALUE;
+    public static final Limits NONE = new Limits(OFF, OFF, OFF, OFF);
+}

@@ -1,0 +1,67 @@
+package io.skewctl.core.policy;
+
+import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.Steer;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What the operator wants, from skewctl's own YAML or translated from a DeschedulerPolicy.
+ *
+ * @param intents what the {@code balance} goal tries to even out
+ * @param warnings what the translation left out or assumed
+ */
+public record Policy(
+        Set<Goal> goals,
+        Steer steer,
+        Thresholds thresholds,
+        Scope scope,
+        Protections protections,
+        Limits limits,
+        Names platformNamespaces,
+        List<Intent> intents,
+        Consolidation consolidation,
+        List<String> warnings) {
+
+    public static final Names PLATFORM_NAMESPACES = new Names(List.of(
+            "kube-*",
+            "openshift*",
+            "calico-*",
+            "tigera-operator",
+            "cilium*",
+            "cattle-*",
+            "fleet-*",
+            "harvester-*",
+            "longhorn-system",
+            "rook-ceph",
+            "metallb-system",
+            "ingress-nginx",
+            "projectcontour",
+            "istio-system",
+            "linkerd*",
+            "cert-manager",
+            "karpenter",
+            "gatekeeper-system",
+            "kyverno",
+            "flux-system",
+            "velero",
+            "kurl",
+            "local-path-storage",
+            "gke-*",
+            "gmp-system",
+            "amazon-cloudwatch",
+            "capi-*",
+            "vmware-system-*"));
+
+    public static final Policy DEFAULT = new Policy(
+            Set.of(Goal.ROLES, Goal.BALANCE),
+            Steer.SOURCES,
+            Thresholds.DEFAULT,
+            Scope.ALL,
+            Protections.DEFAULT,
+            Limits.NONE,
+            PLATFORM_NAMESPACES,
+            List.of(new Intent.Spread(Scope.ALL, true, false), new Intent.Piles(Scope.ALL), new Intent.Skew(Scope.ALL)),
+            Consolidation.DEFAULT,
+            List.of());
+}

@@ -1,0 +1,30 @@
+package io.skewctl.core.report;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What every result starts with.
+ *
+ * @param coverage {@code complete}, {@code partial} or {@code absent} for each kind
+ * @param warnings what was missing or assumed, and what that does to the result
+ * @param now the time that ages were measured against, in RFC 3339
+ */
+public record Header(
+        String apiVersion,
+        String kind,
+        Map<String, String> coverage,
+        List<String> warnings,
+        String now,
+        SchedulerModel scheduler) {
+    public static final String API_VERSION = "skewctl/v1";
+
+    /**
+     * Which kube-scheduler was modelled.
+     *
+     * @param approximate the model has not been tested against this version
+     * @param profile the scoring strategy, such as {@code LeastAllocated}
+     * @param source where the configuration came from
+     */
+    public record SchedulerModel(String version, boolean approximate, String profile, String source) {}
+}

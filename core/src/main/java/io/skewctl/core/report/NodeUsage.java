@@ -1,0 +1,27 @@
+package io.skewctl.core.report;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How full a node is. Both maps hold {@code cpu} (millicores), {@code memory} (bytes) and {@code pods}, then other
+ * resources under their own names.
+ *
+ * @param state {@code Ready}, {@code NotReady} or {@code Cordoned}
+ */
+public record NodeUsage(
+        String name,
+        List<String> roles,
+        @Nullable String zone,
+        String pool,
+        String state,
+        Map<String, Long> allocatable,
+        Map<String, Long> requested) {
+
+    /** The requested share of a resource, or 0 when the node has none of it. */
+    public double percent(String resource) {
+        long total = allocatable.getOrDefault(resource, 0L);
+        return total == 0 ? 0 : 100.0 * requested.getOrDefault(resource, 0L) / total;
+    }
+}

@@ -1,0 +1,76 @@
+package io.skewctl.core.report;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One step of a plan. Steps run in the order listed. */
+@JsonPropertyOrder({"wave", "action"})
+public sealed interface Step {
+    int wave();
+
+    @JsonProperty
+    String action();
+
+    /**
+     * An eviction through the Eviction API.
+     *
+     * @param workload such as {@code Deployment shop/web}
+     * @param to the expected landing
+     * @param candidates the nodes tied with it, 20 at most of {@code candidateCount}
+     * @param downtime the pod is its workload's only Ready replica
+     * @param undone why the next rollout will undo this, and the lasting fix; null when it should last
+     */
+    record Evict(
+            int wave,
+            String pod,
+            String uid,
+            String workload,
+            String from,
+            String to,
+            List<String> candidates,
+            int candidateCount,
+            Certainty certainty,
+            boolean downtime,
+            String reason,
+            @Nullable String undone)
+            implements Step {
+        @Override
+        public String action() {
+            return "evict";
+        }
+    }
+
+    /** How well the landing of a replacement is known. */
+    enum Certainty {
+        EXACT,
+        TIED,
+        /** kube-scheduler may not score every node. */
+        SAMPLED
+    }
+
+    /** Marks a node unschedulable. */
+    record Cordon(int wave, String node) implements Step {
+        @Override
+        public String action() {
+            return "cordon";
+        }
+    }
+
+    /** Lifts a cordon that the plan set. */
+    record Uncordon(int wave, String node) implements Step {
+        @Override
+        public String action() {
+            return "uncordon";
+        }
+    }
+
+    /** Deletes a node that has been emptied. */
+    record Remove(int wave, String node) implements Step {
+        @Override
+        public String action() {
+            return "remove";
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.skewctl.core.document;
+
+import io.skewctl.core.report.InputException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads small JSON or YAML files whole, such as policies. Empty documents are left out. */
+public final class Documents {
+    private Documents() {}
+
+    public static List<Value> read(Path file) {
+        if (Files.isDirectory(file)) {
+            throw new InputException(file + ": is a directory, not a file");
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return all(Tokens.open(file.toString(), in));
+        } catch (IOException e) {
+            throw unreadable(file.toString(), e);
+        }
+    }
+
+    /** {@code origin} is what messages call the text. */
+    public static List<Value> parse(String origin, String text) {
+        return all(Tokens.open(origin, new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))));
+    }
+
+    /** The error to throw when a file cannot be opened or read. */
+    public static InputException unreadable(String origin, IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return new InputException(origin + ": no such file or directory", e);
+        }
+        String cause = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+        return new InputException(origin + ": cannot be read: " + cause, e);
+    }
+
+    private static List<Value> all(Tokens tokens) {
+        List<Value> documents = new ArrayList<>();
+        for (Token first = tokens.next(); first != Token.END_OF_INPUT; first = tokens.next()) {
+            if (first != Token.NULL) {
+                documents.add(Value.of(tokens.origin(), tokens.line(), Projection.ALL.read(tokens, first)));
+            }
+        }
+        return documents;
+    }
+}

@@ -1,0 +1,91 @@
+package io.skewctl.core.document;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import io.skewctl.core.report.InputException;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** JSON through Jackson, which works out the encoding from the bytes. */
+final class JsonTokens extends Tokens {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
+            .build();
+
+    private final JsonParser parser;
+
+    JsonTokens(String origin, InputStream in) throws IOException {
+        super(origin);
+        parser = FACTORY.createParser(in);
+    }
+
+    @Override
+    public Token next() {
+        try {
+            JsonToken token = parser.nextToken();
+            if (token == null) {
+                return Token.END_OF_INPUT;
+            }
+            return switch (token) {
+                case START_OBJECT -> Token.START_OBJECT;
+                case FIELD_NAME -> Token.KEY;
+                case END_OBJECT -> Token.END_OBJECT;
+                case START_ARRAY -> Token.START_ARRAY;
+                case END_ARRAY -> Token.END_ARRAY;
+                case VALUE_STRING -> Token.TEXT;
+                case VALUE_NULL -> Token.NULL;
+                default -> Token.LITERAL;
+            };
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public String text() {
+        try {
+            return parser.getText();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public int line() {
+        return parser.currentTokenLocation().getLineNr();
+    }
+
+    @Override
+    public void skip(Token first) {
+        try {
+            parser.skipChildren();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private InputException failure(IOException e) {
+        if (!(e instanceof JsonProcessingException malformed)) {
+            return Documents.unreadable(origin(), e);
+        }
+        int line = parser.currentLocation().getLineNr();
+        String cause = malformed.getOriginalMessage();
+        if (e instanceof JsonEOFException || cause.contains("end-of-input")) {
+            return error(line, "the JSON stops in the middle: it is truncated");
+        }
+        if (parser.getParsingContext().getNestingDepth() > DEEPEST) {
+            return error(line, TOO_DEEP);
+        }
+        // Jackson goes on to name its own settings and sources, which are of no use to the reader.
+        return error(
+                line,
+                "not valid JSON: " + cause.replaceFirst("(?s)(: enable `| \\(for |, from `| \\(not recog).*", ""));
+    }
+}

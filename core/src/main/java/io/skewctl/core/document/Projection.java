@@ -1,0 +1,134 @@
+package io.skewctl.core.document;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The fields to keep of a document. The rest is passed over without being built. A list's items are each projected. */
+public final class Projection {
+    /** Everything, with the line of each key and item: for small files that people write. */
+    public static final Projection ALL = new Projection(Map.of(), true, null);
+
+    /** Everything, without lines. */
+    public static final Projection WHOLE = new Projection(Map.of(), true, null);
+
+    private final Map<String, Projection> fields;
+    private final boolean whole;
+    private final @Nullable Predicate<String> otherTexts;
+
+    private Projection(Map<String, Projection> fields, boolean whole, @Nullable Predicate<String> otherTexts) {
+        this.fields = new HashMap<>(fields);
+        this.whole = whole;
+        this.otherTexts = otherTexts;
+    }
+
+    /** Keeps these fields whole. With none, it keeps only the fact that an object is there. */
+    public static Projection of(String... keys) {
+        Map<String, Projection> fields = new HashMap<>();
+        for (String key : keys) {
+            fields.put(key, WHOLE);
+        }
+        return new Projection(fields, false, null);
+    }
+
+    /** Keeps the fields, under any key, whose value is text that passes the test. */
+    public static Projection textsWhere(Predicate<String> test) {
+        return new Projection(Map.of(), false, test);
+    }
+
+    /** Keeps part of another field too. */
+    public Projection with(String key, Projection part) {
+        return and(new Projection(Map.of(key, part), false, null));
+    }
+
+    /** Keeps what either keeps. */
+    public Projection and(Projection other) {
+        if (whole || other.whole) {
+            return whole ? this : other;
+        }
+        Map<String, Projection> both = new HashMap<>(fields);
+        other.fields.forEach((key, part) -> both.merge(key, part, Projection::and));
+        if (otherTexts == null || other.otherTexts == null) {
+            return new Projection(both, false, otherTexts == null ? other.otherTexts : otherTexts);
+        }
+        return new Projection(both, false, otherTexts.or(other.otherTexts));
+    }
+
+    /** Builds the value that starts with {@code first}, the current token. */
+    Object read(Tokens tokens, Token first) {
+        return switch (first) {
+            case START_OBJECT -> {
+                Map<String, Object> object = new LinkedHashMap<>();
+                while (tokens.next() == Token.KEY) {
+                    readField(tokens, object);
+                }
+                yield object;
+            }
+            case START_ARRAY -> {
+                List<Object> items = new ArrayList<>();
+                for (Token token = tokens.next(); token != Token.END_ARRAY; token = tokens.next()) {
+                    int line = lineOf(tokens);
+                    items.add(located(read(tokens, token), line));
+                }
+                yield items;
+            }
+            case TEXT -> tokens.text();
+            case LITERAL -> new Tree.Literal(tokens.text());
+            case NULL -> Tree.Null.NULL;
+            default -> throw new IllegalStateException("no value starts with " + first);
+        };
+    }
+
+    /** Reads the field whose key is the current token into {@code object}, or passes over it. */
+    public void readField(Tokens tokens, Map<String, Object> object) {
+        String key = tokens.text();
+        int line = lineOf(tokens);
+        Projection part = whole ? this : fields.get(key);
+        Token first = tokens.next();
+        if (part != null) {
+            if (object.containsKey(key)) {
+                throw tokens.duplicate(key);
+            }
+            object.put(key, located(part.read(tokens, first), line));
+        } else if (otherTexts != null && first == Token.TEXT && otherTexts.test(tokens.text())) {
+            object.put(key, tokens.text());
+        } else {
+            tokens.skip(first);
+        }
+    }
+
+    /** Cuts down a tree that was read with a wider projection. */
+    public Object trim(Object tree) {
+        if (whole) {
+            return tree;
+        }
+        if (tree instanceof List<?> items) {
+            return items.stream().map(this::trim).toList();
+        }
+        if (!(tree instanceof Map<?, ?> object)) {
+            return tree;
+        }
+        Map<Object, Object> kept = new LinkedHashMap<>();
+        object.forEach((key, value) -> {
+            Projection part = fields.get(key);
+            if (part != null) {
+                kept.put(key, part.trim(value));
+            } else if (otherTexts != null && value instanceof String text && otherTexts.test(text)) {
+                kept.put(key, text);
+            }
+        });
+        return kept;
+    }
+
+    private int lineOf(Tokens tokens) {
+        return this == ALL ? tokens.line() : 0;
+    }
+
+    private static Object located(Object tree, int line) {
+        return line == 0 ? tree : new Tree.Located(tree, line);
+    }
+}

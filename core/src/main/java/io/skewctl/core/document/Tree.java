@@ -1,0 +1,15 @@
+package io.skewctl.core.document;
+
+/** Besides maps, lists and strings, what a tree is made of. Trees compare by value. */
+sealed interface Tree {
+    /** An explicit null. */
+    enum Null implements Tree {
+        NULL
+    }
+
+    /** A number or boolean, as written. */
+    record Literal(String text) implements Tree {}
+
+    /** A value with the line that it, or its key, stands on. Only {@link Projection#ALL} makes these. */
+    record Located(Object tree, int line) implements Tree {}
+}

@@ -1,0 +1,40 @@
+package io.skewctl.core.policy;
+
+import io.skewctl.core.model.Resources;
+import java.util.List;
+import java.util.SortedMap;
+
+/** Rules for percentages by resource, which skewctl's policy and the descheduler's share. */
+public final class Percentages {
+    public static final List<String> STANDARD_RESOURCES =
+            List.of(Resources.CPU, Resources.MEMORY, Resources.PODS, Resources.EPHEMERAL_STORAGE);
+
+    private Percentages() {}
+
+    /** Whether a node could offer a resource of this name. */
+    public static boolean isResource(String name) {
+        return STANDARD_RESOURCES.contains(name) || name.contains("/") || name.startsWith("hugepages-");
+    }
+
+    /** Both must name the same resources, and unless they are deviations, low may not exceed high. */
+    public static void checkPair(
+            Setting section,
+            String lowKey,
+            SortedMap<String, Double> low,
+            String highKey,
+            SortedMap<String, Double> high,
+            boolean deviation) {
+        if (low.isEmpty() || high.isEmpty()) {
+            throw section.get(low.isEmpty() ? lowKey : highKey).error("needs a percentage for at least one resource");
+        }
+        if (!low.keySet().equals(high.keySet())) {
+            throw section.get(highKey)
+                    .error("must name the same resources as " + lowKey + ": " + String.join(", ", low.keySet()));
+        }
+        low.forEach((resource, percent) -> {
+            if (!deviation && percent > high.getOrDefault(resource, percent)) {
+                throw section.get(lowKey).get(resource).error("must not be above " + highKey + "." + resource);
+            }
+        });
+    }
+}

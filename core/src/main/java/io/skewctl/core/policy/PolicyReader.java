@@ -1,0 +1,230 @@
+package io.skewctl.core.policy;
+
+import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.Steer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads skewctl's own policy. Each section has one method, which names its keys; docs/policy.md describes them. */
+final class PolicyReader {
+    private static final String KIND = "Policy";
+    private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9*-]+");
+    private static final Pattern NODE = Pattern.compile("[a-z0-9*.-]+");
+    private static final int MOST = Integer.MAX_VALUE;
+
+    private PolicyReader() {}
+
+    /** Both {@code apiVersion} and {@code kind} are optional, and other programs have a kind named Policy too. */
+    static boolean recognises(Setting document) {
+        return document.get("apiVersion").isSet()
+                ? document.get("apiVersion").startsWith("skewctl")
+                : !document.get("kind").isSet() || document.get("kind").is(KIND);
+    }
+
+    static Policy read(Setting policy) {
+        policy.get("kind").choice(List.of(KIND), KIND);
+        policy.get("apiVersion").choice(List.of("skewctl/v1"), "skewctl/v1");
+        policy.only(
+                "apiVersion",
+                "kind",
+                "metadata",
+                "goals",
+                "steer",
+                "thresholds",
+                "scope",
+                "protections",
+                "limits",
+                "balance",
+                "consolidate",
+                "platformNamespaces");
+        Setting consolidate = policy.get("consolidate").only("onlyBelow");
+        return new Policy(
+                goals(policy.get("goals")),
+                policy.get("steer").isSet() ? policy.get("steer").constant(Steer.class) : Policy.DEFAULT.steer(),
+                thresholds(policy.get("thresholds")),
+                scope(policy.get("scope")),
+                protections(policy.get("protections")),
+                limits(policy.get("limits")),
+                platformNamespaces(policy.get("platformNamespaces")),
+                intents(policy.get("balance")),
+                new Consolidation(Scope.ALL, percentages(consolidate.get("onlyBelow"))),
+                List.of());
+    }
+
+    private static Set<Goal> goals(Setting goals) {
+        if (!goals.isSet()) {
+            return Policy.DEFAULT.goals();
+        }
+        List<Goal> listed =
+                goals.words().stream().map(goal -> goal.constant(Goal.class)).toList();
+        if (listed.isEmpty()) {
+            throw goals.error("name at least one of roles, balance, consolidate, or leave the key out");
+        }
+        return Collections.unmodifiableSet(EnumSet.copyOf(listed));
+    }
+
+    private static Thresholds thresholds(Setting section) {
+        section.only("maxPodsPercent", "podCountRatio", "podCountMargin", "hotPercent", "hotMargin");
+        Thresholds usual = Thresholds.DEFAULT;
+        return new Thresholds(
+                percent(section.get("maxPodsPercent"), 1, usual.maxPodsPercent()),
+                section.get("podCountRatio").number(1, 100, usual.podCountRatio()),
+                section.get("podCountMargin").integer(0, MOST, usual.podCountMargin()),
+                percent(section.get("hotPercent"), 0, usual.hotPercent()),
+                percent(section.get("hotMargin"), 0, usual.hotMargin()));
+    }
+
+    private static Scope scope(Setting section) {
+        section.only("namespaces", "podSelector", "nodeSelector", "nodes");
+        Setting namespaces = section.get("namespaces").only("include", "exclude");
+        return new Scope(
+                namespaces(namespaces.get("include")),
+                namespaces(namespaces.get("exclude")),
+                SelectorReader.read(section.get("podSelector")),
+                SelectorReader.read(section.get("nodeSelector")),
+                names(section.get("nodes").only("exclude").get("exclude"), NODE, "node"));
+    }
+
+    private static Protections protections(Setting section) {
+        section.only(
+                "noController",
+                "jobs",
+                "customResources",
+                "systemCritical",
+                "localStorage",
+                "optOuts",
+                "singleReplicas",
+                "withClaims",
+                "claimClasses",
+                "withoutBudget",
+                "minPriority",
+                "minPriorityClass",
+                "minReplicas",
+                "minPodAge");
+        Protections usual = Protections.DEFAULT;
+        List<String> claimClasses = section.get("claimClasses").texts();
+        boolean withClaims = section.get("withClaims").flag(usual.withClaims() || !claimClasses.isEmpty());
+        if (!withClaims && !claimClasses.isEmpty()) {
+            throw section.get("claimClasses").error("protects nothing while withClaims is false");
+        }
+        Setting priority = section.get("minPriority");
+        Setting priorityClass = section.get("minPriorityClass");
+        if (priority.isSet() && priorityClass.isSet()) {
+            throw priorityClass.error("give minPriority or minPriorityClass, not both");
+        }
+        return new Protections(
+                section.get("noController").flag(usual.noController()),
+                section.get("jobs").flag(usual.jobs()),
+                section.get("customResources").flag(usual.customResources()),
+                section.get("systemCritical").flag(usual.systemCritical()),
+                section.get("localStorage").flag(usual.localStorage()),
+                section.get("optOuts").flag(usual.optOuts()),
+                section.get("singleReplicas").flag(usual.singleReplicas()),
+                withClaims,
+                claimClasses,
+                section.get("withoutBudget").flag(usual.withoutBudget()),
+                priority.isSet() ? Integer.valueOf(priority.integer(Integer.MIN_VALUE, MOST)) : null,
+                priorityClass.isSet() ? priorityClass.text() : null,
+                section.get("minReplicas").integer(0, MOST, usual.minReplicas()),
+                section.get("minPodAge").duration(usual.minPodAge()));
+    }
+
+    private static Limits limits(Setting section) {
+        section.only("maxEvictions", "maxEvictionsPerNode", "maxEvictionsPerNamespace", "maxCordoned");
+        return new Limits(
+                section.get("maxEvictions").integer(0, MOST, Limits.OFF),
+                section.get("maxEvictionsPerNode").integer(0, MOST, Limits.OFF),
+                section.get("maxEvictionsPerNamespace").integer(0, MOST, Limits.OFF),
+                section.get("maxCordoned").integer(0, MOST, Limits.OFF));
+    }
+
+    private static Names platformNamespaces(Setting section) {
+        Setting replace = section.only("add", "replace").get("replace");
+        Names base = replace.isSet() ? namespaces(replace) : Policy.PLATFORM_NAMESPACES;
+        return new Names(Stream.of(base, namespaces(section.get("add")))
+                .flatMap(names -> names.patterns().stream())
+                .distinct()
+                .toList());
+    }
+
+    private static List<Intent> intents(Setting section) {
+        section.only("hardSpread", "softSpread", "piles", "skew", "utilization");
+        List<Intent> intents = new ArrayList<>();
+        boolean hard = section.get("hardSpread").flag(true);
+        boolean soft = section.get("softSpread").flag(false);
+        if (hard || soft) {
+            intents.add(new Intent.Spread(Scope.ALL, hard, soft));
+        }
+        if (section.get("piles").flag(true)) {
+            intents.add(new Intent.Piles(Scope.ALL));
+        }
+        if (section.get("skew").flag(true)) {
+            intents.add(new Intent.Skew(Scope.ALL));
+        }
+        if (section.get("utilization").isSet()) {
+            intents.add(utilization(section.get("utilization")));
+        }
+        return List.copyOf(intents);
+    }
+
+    private static Intent utilization(Setting section) {
+        section.only("low", "high", "deviation", "minUnderusedNodes");
+        boolean deviation = section.get("deviation").flag(false);
+        SortedMap<String, Double> low = percentages(section.get("low"));
+        SortedMap<String, Double> high = percentages(section.get("high"));
+        Percentages.checkPair(section, "low", low, "high", high, deviation);
+        // The intent counts as the descheduler's numberOfNodes does: it acts above that number, not at it.
+        int atLeast = section.get("minUnderusedNodes").integer(1, MOST, 1);
+        return new Intent.Utilization(Scope.ALL, low, high, deviation, atLeast - 1);
+    }
+
+    private static SortedMap<String, Double> percentages(Setting byResource) {
+        SortedMap<String, Double> percentages = new TreeMap<>();
+        for (String resource : byResource.keys()) {
+            if (!Percentages.isResource(resource)) {
+                throw byResource
+                        .get(resource)
+                        .error("\"" + resource + "\" is not a resource"
+                                + Spelling.hintOrList(resource, Percentages.STANDARD_RESOURCES));
+            }
+            percentages.put(resource, percent(byResource.get(resource).required(), 0, 0));
+        }
+        return Collections.unmodifiableSortedMap(percentages);
+    }
+
+    private static double percent(Setting setting, int least, double fallback) {
+        double percent = setting.percent(fallback);
+        if (percent > 0 && percent < 1) {
+            throw setting.error(setting.text() + " looks like a fraction; write a percentage, such as 70 for 70%");
+        }
+        if (percent < least) {
+            throw setting.error("must be from " + least + " to 100, not " + setting.text());
+        }
+        return percent;
+    }
+
+    private static Names namespaces(Setting list) {
+        return names(list, NAMESPACE, "namespace");
+    }
+
+    /** Such names are always in lower case, so capitals can only be the typist's. */
+    private static Names names(Setting list, Pattern form, String kind) {
+        List<String> names = new ArrayList<>();
+        for (Setting word : list.words()) {
+            String name = word.text().toLowerCase(Locale.ROOT);
+            if (!form.matcher(name).matches()) {
+                throw word.error("\"" + word.text() + "\" is not a " + kind + " name; the only wildcard is *");
+            }
+            names.add(name);
+        }
+        return new Names(names);
+    }
+}

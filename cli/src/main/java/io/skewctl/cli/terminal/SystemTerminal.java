@@ -1,0 +1,47 @@
+package io.skewctl.cli.terminal;
+
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Optional;
+import org.jline.terminal.spi.SystemStream;
+import org.jline.terminal.spi.TerminalProvider;
+
+/**
+ * The terminal of this process. It asks JLine's provider directly, and only when needed: a full JLine terminal takes
+ * longer to start than a small analysis, and writes queries to the screen.
+ */
+final class SystemTerminal implements Terminal {
+    @Override
+    public boolean isInteractive() {
+        return provider(SystemStream.Input).isPresent();
+    }
+
+    @Override
+    public Screen screen() {
+        Screen plain = Screen.plain(isUnicode());
+        return provider(SystemStream.Output)
+                .map(provider -> provider.systemStreamWidth(SystemStream.Output))
+                .map(width -> new Screen(width > 0 ? width : plain.width(), wantsColor(), isUnicode()))
+                .orElse(plain);
+    }
+
+    @Override
+    public boolean isUnicode() {
+        return "UTF-8".equalsIgnoreCase(System.getProperty("native.encoding"));
+    }
+
+    private static boolean wantsColor() {
+        return Objects.requireNonNullElse(System.getenv("NO_COLOR"), "").isEmpty()
+                && !"dumb".equals(System.getenv("TERM"));
+    }
+
+    /** Empty unless the stream is a terminal. */
+    private static Optional<TerminalProvider> provider(SystemStream stream) {
+        try {
+            return Optional.of(TerminalProvider.load("jni")).filter(provider -> provider.isSystemStream(stream));
+        } catch (IOException | LinkageError noNativeLibrary) {
+            // Plain text is still the right answer on a platform that JLine does not know.
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.skewctl.cli.text;
+
+import io.skewctl.cli.terminal.Line;
+import io.skewctl.cli.terminal.Style;
+import io.skewctl.core.report.Step;
+import java.util.Locale;
+
+/** How each kind of step is drawn. */
+enum Action {
+    CORDON("x", Style.CODE, "Keeps replacements off these nodes."),
+    EVICT("~", Style.CAUTION, ""),
+    UNCORDON("o", Style.GOOD, "Lifts the plan's own cordon."),
+    REMOVE("-", Style.BAD, "No pod that needs another node is left here.");
+
+    private final String symbol;
+    private final Style style;
+    private final String reason;
+
+    Action(String symbol, Style style, String reason) {
+        this.symbol = symbol;
+        this.style = style;
+        this.reason = reason;
+    }
+
+    static Action of(Step step) {
+        return valueOf(step.action().toUpperCase(Locale.ROOT));
+    }
+
+    Line symbol() {
+        return Line.of(symbol, style);
+    }
+
+    /** The reason for a step that does not carry its own. */
+    String reason() {
+        return reason;
+    }
+}

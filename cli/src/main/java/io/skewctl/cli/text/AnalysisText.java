@@ -1,0 +1,54 @@
+package io.skewctl.cli.text;
+
+import io.skewctl.cli.terminal.Line;
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Style;
+import io.skewctl.core.report.Analysis;
+import io.skewctl.core.report.Finding;
+import io.skewctl.core.report.Severity;
+import java.util.Comparator;
+
+/** An analysis: the verdict, the nodes, then each finding. */
+public final class AnalysisText {
+    private AnalysisText() {}
+
+    public static void write(Analysis analysis, Page page) {
+        page.paragraph(0, verdict(analysis));
+        Assumptions.write(analysis.header(), page);
+        FindingsText.overview(analysis.findings(), page.gap());
+        NodesText.current(analysis.nodes(), page.gap());
+        FindingsText.details(analysis.findings(), page);
+        if (worst(analysis) != Severity.INFO && !Assumptions.podsAreMissing(analysis.header())) {
+            page.gap()
+                    .paragraph(
+                            0,
+                            Line.of("To see which evictions would help, run ")
+                                    .add("skewctl plan", Style.CODE)
+                                    .add(" on the same snapshot."));
+        }
+    }
+
+    private static Line verdict(Analysis analysis) {
+        long pods = analysis.nodes().stream()
+                .mapToLong(node -> node.requested().getOrDefault("pods", 0L))
+                .sum();
+        String found = analysis.findings().isEmpty() ? "no findings" : FindingsText.tally(analysis.findings());
+        String size = Words.count(analysis.nodes().size(), "node") + " with " + Words.count(pods, "pod");
+        Line verdict = switch (worst(analysis)) {
+            case CRITICAL -> Line.of("Act now:", Style.BAD);
+            case WARNING -> Line.of("Needs attention:", Style.CAUTION);
+            case INFO ->
+                Assumptions.podsAreMissing(analysis.header())
+                        ? Line.of("Inconclusive:", Style.CAUTION)
+                        : Line.of("Healthy:", Style.GOOD);
+        };
+        return verdict.add(" " + found + " on " + size + ".", Style.STRONG);
+    }
+
+    private static Severity worst(Analysis analysis) {
+        return analysis.findings().stream()
+                .map(Finding::severity)
+                .max(Comparator.naturalOrder())
+                .orElse(Severity.INFO);
+    }
+}

@@ -1,0 +1,27 @@
+package io.skewctl.cli.text;
+
+import io.skewctl.cli.terminal.Line;
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Style;
+import io.skewctl.core.report.Header;
+
+/** What a result rests on, said next to its verdict. */
+final class Assumptions {
+    private Assumptions() {}
+
+    static boolean podsAreMissing(Header header) {
+        return "partial".equals(header.coverage().get("Pod"));
+    }
+
+    static void write(Header header, Page page) {
+        if (podsAreMissing(header)) {
+            String caveat = "The snapshot holds only some of the pods, so nodes may be fuller than they look.";
+            page.paragraph(0, Line.of(caveat, Style.CAUTION));
+        }
+        Header.SchedulerModel model = header.scheduler();
+        String version = model.version() + (model.approximate() ? " (approximate)" : "");
+        String assumed =
+                "Assumes kube-scheduler " + version + " with " + model.profile() + " (" + model.source() + ").";
+        page.paragraph(0, Line.of(assumed, Style.FAINT));
+    }
+}

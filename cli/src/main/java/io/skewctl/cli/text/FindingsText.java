@@ -1,0 +1,171 @@
+package io.skewctl.cli.text;
+
+import io.skewctl.cli.terminal.Line;
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Style;
+import io.skewctl.cli.terminal.Table;
+import io.skewctl.core.report.Finding;
+import io.skewctl.core.report.Severity;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Findings with their causes, fixes and snippets. Those that differ only in names and numbers are told once. */
+final class FindingsText {
+    private static final int MAX_KINDS_PER_RULE = 4;
+    private static final int MAX_MESSAGES = 5;
+    private static final int MAX_NAMES = 3;
+    private static final int LABEL_WIDTH = 8;
+    private static final Pattern WORD_BREAK = Pattern.compile("[^\\w-]+");
+
+    private final Page page;
+    private final Set<String> printedSnippets = new HashSet<>();
+
+    private FindingsText(Page page) {
+        this.page = page;
+    }
+
+    /** {@code 1 critical finding, 13 warnings and 2 notes}. */
+    static String tally(List<Finding> findings) {
+        return Words.list(Groups.by(findings, Finding::severity).stream()
+                .map(group -> Words.count(group.size(), noun(group.get(0).severity())))
+                .toList());
+    }
+
+    static Style style(Severity severity) {
+        return switch (severity) {
+            case CRITICAL -> Style.BAD;
+            case WARNING -> Style.CAUTION;
+            case INFO -> Style.CODE;
+        };
+    }
+
+    /** One entry for each rule and severity, naming the pools or workloads. */
+    static void overview(List<Finding> findings, Page page) {
+        int ruleWidth = findings.stream()
+                .mapToInt(finding -> finding.rule().length())
+                .max()
+                .orElse(0);
+        for (List<Finding> group : byRule(findings)) {
+            Finding first = group.get(0);
+            Line label = Line.spaces(2)
+                    .add(badge(first.severity()).padTo("CRITICAL".length() + Table.GUTTER))
+                    .add(Line.of(first.rule()).padTo(ruleWidth + Table.GUTTER));
+            page.item(label, Line.of(Words.list(subjects(group), 2, page)));
+        }
+    }
+
+    static void details(List<Finding> findings, Page page) {
+        FindingsText text = new FindingsText(page);
+        byRule(findings).forEach(text::rule);
+    }
+
+    private void rule(List<Finding> findings) {
+        List<List<Finding>> kinds = Groups.by(findings, page.showsAll() ? Finding::id : FindingsText::gist);
+        List<List<Finding>> shown = page.first(MAX_KINDS_PER_RULE, kinds);
+        shown.forEach(this::alike);
+        int hidden = findings.size() - shown.stream().mapToInt(List::size).sum();
+        if (hidden > 0) {
+            page.gap().omitted(0, Words.count(hidden, "more " + findings.get(0).rule() + " finding"));
+        }
+    }
+
+    private void alike(List<Finding> group) {
+        Finding first = group.get(0);
+        String subject = group.size() == 1 ? subject(first) : Words.count(group.size(), "finding") + " alike";
+        page.gap()
+                .paragraph(
+                        0,
+                        badge(first.severity())
+                                .add(" " + first.rule(), Style.STRONG)
+                                .add(": " + subject));
+        messages(group);
+        if (group.stream().map(Advice::of).distinct().count() > 1) {
+            String scope = "What follows is for " + subject(first) + "; --all gives each its own.";
+            page.paragraph(LABEL_WIDTH, Line.of(scope, Style.FAINT));
+        }
+        field("Why", first.cause());
+        field("Fix", first.fix());
+        if (page.showsAll()) {
+            field("Nodes", String.join(", ", first.nodes()));
+            field("Pods", String.join(", ", first.pods()));
+        }
+        for (Finding.Remedy remedy : first.remedies()) {
+            if (printedSnippets.add(remedy.text())) {
+                page.snippet(remedy.title(), remedy.text());
+            } else {
+                page.paragraph(LABEL_WIDTH, Line.of("As above: " + remedy.title(), Style.FAINT));
+            }
+        }
+    }
+
+    private void messages(List<Finding> group) {
+        if (group.size() == 1) {
+            field("What", group.get(0).message());
+            return;
+        }
+        List<Finding> shown = page.first(MAX_MESSAGES, group);
+        String label = "What";
+        for (Finding finding : shown) {
+            page.item(label(label).add("- "), Line.of(finding.message()));
+            label = "";
+        }
+        if (shown.size() < group.size()) {
+            String rest = Words.list(subjects(group.subList(shown.size(), group.size())), MAX_NAMES, page);
+            page.item(label("").add("- "), Line.of("Likewise " + rest + "."));
+        }
+    }
+
+    private void field(String name, String value) {
+        if (!value.isEmpty()) {
+            page.item(label(name), Line.of(value));
+        }
+    }
+
+    private static Line label(String name) {
+        return Line.of("  " + name, Style.STRONG).padTo(LABEL_WIDTH);
+    }
+
+    private record Advice(String cause, String fix, List<Finding.Remedy> remedies) {
+        static Advice of(Finding finding) {
+            return new Advice(finding.cause(), finding.fix(), finding.remedies());
+        }
+    }
+
+    /** The words of the cause and the fix, less numbers and the finding's own names. */
+    private static Set<String> gist(Finding finding) {
+        String names = finding.id() + " " + finding.nodes() + " " + finding.pods();
+        Set<String> own = WORD_BREAK.splitAsStream(names).collect(Collectors.toSet());
+        return WORD_BREAK
+                .splitAsStream(finding.cause() + " " + finding.fix())
+                .filter(word -> !own.contains(word) && word.chars().noneMatch(Character::isDigit))
+                .collect(Collectors.toSet());
+    }
+
+    private static List<List<Finding>> byRule(List<Finding> findings) {
+        return Groups.by(findings, finding -> List.of(finding.severity(), finding.rule()));
+    }
+
+    private static List<String> subjects(List<Finding> findings) {
+        return findings.stream().map(FindingsText::subject).toList();
+    }
+
+    /** The pool or workload: an id without its rule. */
+    private static String subject(Finding finding) {
+        return finding.id().substring(finding.id().indexOf('/') + 1);
+    }
+
+    private static Line badge(Severity severity) {
+        return Line.of(severity.name(), style(severity));
+    }
+
+    private static String noun(Severity severity) {
+        return switch (severity) {
+            case CRITICAL -> "critical finding";
+            case WARNING -> "warning";
+            case INFO -> "note";
+        };
+    }
+}

@@ -1,0 +1,108 @@
+package io.skewctl.cli.text;
+
+import io.skewctl.cli.terminal.Line;
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Style;
+import io.skewctl.core.report.NodeUsage;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** How full the nodes are, by pool. A large cluster shows only the nodes that tell most. */
+final class NodesText {
+    /** A cluster of this size is listed whole. */
+    private static final int SMALL_CLUSTER = 24;
+
+    private static final int MAX_POOLS = 10;
+    private static final int MAX_PER_POOL = 6;
+
+    private NodesText() {}
+
+    static void current(List<NodeUsage> nodes, Page page) {
+        boolean zoned = nodes.stream().anyMatch(node -> node.zone() != null);
+        UsageTable table = new UsageTable(zoned ? "ZONE" : "");
+        write(nodes, table, page, NodesText::extremes, node -> table.node(node.name(), zone(node), node));
+    }
+
+    static void beforeAndAfter(List<NodeUsage> before, List<NodeUsage> after, Page page) {
+        Map<String, NodeUsage> outcomes = after.stream().collect(Collectors.toMap(NodeUsage::name, node -> node));
+        UsageTable table = new UsageTable("");
+        write(before, table, page, pool -> mostChanged(pool, outcomes), node -> {
+            NodeUsage outcome = outcomes.get(node.name());
+            if (node.equals(outcome)) {
+                table.node(node.name(), "same", node);
+                return;
+            }
+            table.node(node.name(), "before", node);
+            if (outcome == null) {
+                table.remark("after", Line.of("removed", Style.BAD));
+            } else {
+                table.node("", "after", outcome);
+            }
+        });
+    }
+
+    private static void write(
+            List<NodeUsage> nodes,
+            UsageTable table,
+            Page page,
+            UnaryOperator<List<NodeUsage>> summarise,
+            Consumer<NodeUsage> addRows) {
+        boolean whole = page.showsAll() || nodes.size() <= SMALL_CLUSTER;
+        List<List<NodeUsage>> pools = Groups.by(nodes, NodeUsage::pool);
+        List<List<NodeUsage>> shownPools = whole ? pools : page.first(MAX_POOLS, pools);
+        for (List<NodeUsage> pool : shownPools) {
+            table.pool(pool);
+            List<NodeUsage> shown = whole || pool.size() <= MAX_PER_POOL + 1 ? pool : summarise.apply(pool);
+            shown.forEach(addRows);
+            if (shown.size() < pool.size()) {
+                table.omitted(2, Words.count(pool.size() - shown.size(), "more node"));
+            }
+        }
+        if (shownPools.size() < pools.size()) {
+            table.omitted(0, Words.count(pools.size() - shownPools.size(), "more pool"));
+        }
+        table.addTo(page);
+    }
+
+    /** The two fullest nodes and the emptiest for each resource, so that the rest lie between those shown. */
+    private static List<NodeUsage> extremes(List<NodeUsage> pool) {
+        Set<NodeUsage> chosen = new LinkedHashSet<>();
+        for (String resource : UsageTable.RESOURCES) {
+            List<NodeUsage> sorted = descending(pool, node -> node.percent(resource));
+            chosen.addAll(sorted.subList(0, 2));
+            chosen.add(sorted.get(sorted.size() - 1));
+        }
+        return descending(List.copyOf(chosen), node -> largest(node::percent));
+    }
+
+    private static List<NodeUsage> mostChanged(List<NodeUsage> pool, Map<String, NodeUsage> outcomes) {
+        return descending(pool, node -> change(node, outcomes.get(node.name()))).subList(0, MAX_PER_POOL);
+    }
+
+    private static double change(NodeUsage before, @Nullable NodeUsage after) {
+        return largest(resource -> Math.abs(before.percent(resource) - (after == null ? 0 : after.percent(resource))));
+    }
+
+    private static double largest(ToDoubleFunction<String> measure) {
+        return UsageTable.RESOURCES.stream().mapToDouble(measure).max().orElse(0);
+    }
+
+    private static List<NodeUsage> descending(List<NodeUsage> nodes, ToDoubleFunction<NodeUsage> measure) {
+        return nodes.stream()
+                .sorted(Comparator.comparingDouble(measure).reversed())
+                .toList();
+    }
+
+    private static String zone(NodeUsage node) {
+        return Objects.requireNonNullElse(node.zone(), "");
+    }
+}

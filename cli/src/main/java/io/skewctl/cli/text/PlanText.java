@@ -1,0 +1,132 @@
+package io.skewctl.cli.text;
+
+import io.skewctl.cli.terminal.Line;
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Style;
+import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+
+/** A plan: the verdict, the waves, what is blocked, the nodes before and after, and the totals. */
+public final class PlanText {
+    private static final int MAX_NAMES = 3;
+
+    private PlanText() {}
+
+    public static void write(Plan plan, Page page) {
+        if (plan.steps().isEmpty()) {
+            writeEmpty(plan, page);
+            return;
+        }
+        page.paragraph(0, verdict(plan));
+        Assumptions.write(plan.header(), page);
+        StepsText.write(plan.steps(), page);
+        BlockedText.write(plan.blocked(), page);
+        NodesText.beforeAndAfter(plan.before(), plan.after(), page.heading("Before and after"));
+        consequences(plan, page.gap());
+        page.paragraph(0, totals(plan));
+    }
+
+    private static void writeEmpty(Plan plan, Page page) {
+        Line verdict = plan.blocked().isEmpty() && !plan.summary().cutShort()
+                ? Line.of("No changes:", Style.GOOD).add(" nothing needs to move.", Style.STRONG)
+                : Line.of("No changes:", Style.CAUTION).add(" no useful step is both safe and allowed.", Style.STRONG);
+        page.paragraph(0, verdict);
+        Assumptions.write(plan.header(), page);
+        page.gap();
+        for (Goal goal : plan.goals()) {
+            page.item(Line.of("  " + Words.name(goal), Style.STRONG).padTo(15), Line.of(unmet(goal)));
+        }
+        BlockedText.write(plan.blocked(), page);
+        NodesText.current(plan.before(), page.gap());
+        consequences(plan, page.gap());
+    }
+
+    private static String unmet(Goal goal) {
+        return switch (goal) {
+            case ROLES -> "No eviction would move a misplaced pod or make room for a critical one.";
+            case BALANCE -> "No eviction would reduce a skew that is past its threshold.";
+            case CONSOLIDATE -> "No node can be emptied and removed.";
+        };
+    }
+
+    private static Line verdict(Plan plan) {
+        Plan.Summary summary = plan.summary();
+        List<String> work = new ArrayList<>();
+        if (summary.evictions() > 0) {
+            work.add("evict " + Words.count(summary.evictions(), "pod"));
+        }
+        if (count(plan, Action.REMOVE) > 0) {
+            work.add("remove " + count(plan, Action.REMOVE) + " of " + Words.count(summary.nodesBefore(), "node"));
+        }
+        String goals = Words.list(plan.goals().stream().map(Words::name).toList());
+        return Line.of(
+                "For " + goals + ": " + Words.list(work) + " in " + Words.count(summary.waves(), "wave") + ".",
+                Style.STRONG);
+    }
+
+    /** What an operator must know before starting, even when the steps that cause it were left off the page. */
+    private static void consequences(Plan plan, Page page) {
+        Plan.Summary summary = plan.summary();
+        mention("Gets a node", Style.GOOD, summary.pendingBound(), page);
+        mention("Downtime", Style.BAD, workloads(plan, Step.Evict::downtime), page);
+        mention("Undone by the next rollout", Style.CAUTION, workloads(plan, evict -> evict.undone() != null), page);
+        if (summary.cutShort()) {
+            page.paragraph(
+                    0,
+                    Line.of("Cut short: ", Style.CAUTION)
+                            .add(
+                                    "a limit or an uncertain landing ended the search. Plan again from a fresh snapshot."));
+        }
+        Double before = summary.hourlyCostBefore();
+        Double after = summary.hourlyCostAfter();
+        Double bound = summary.hourlyCostLowerBound();
+        if (before != null && after != null) {
+            String floor = bound == null ? "" : " (lower bound " + money(bound) + ")";
+            page.paragraph(
+                    0,
+                    Line.of("Hourly cost: ", Style.GOOD)
+                            .add(money(before) + " " + page.screen().arrow() + " " + money(after) + floor + "."));
+        }
+    }
+
+    private static void mention(String label, Style style, List<String> names, Page page) {
+        if (!names.isEmpty()) {
+            page.paragraph(0, Line.of(label + ": ", style).add(Words.list(names, MAX_NAMES, page) + "."));
+        }
+    }
+
+    private static Line totals(Plan plan) {
+        Plan.Summary summary = plan.summary();
+        String assurance = switch (summary.assurance()) {
+            case PROVED -> "Proved however ties fall.";
+            case REHEARSED -> "Rehearsed in " + Words.count(summary.replays(), "seeded replay") + ".";
+        };
+        String cordons = summary.maxCordoned() == 0 ? "no cordons" : "at most " + summary.maxCordoned() + " cordoned";
+        return Line.of("Plan: ", Style.STRONG)
+                .add(summary.evictions() + " to evict, " + count(plan, Action.REMOVE) + " to remove, " + cordons + ". ")
+                .add(assurance);
+    }
+
+    private static List<String> workloads(Plan plan, Predicate<Step.Evict> affected) {
+        return plan.steps().stream()
+                .filter(Step.Evict.class::isInstance)
+                .map(Step.Evict.class::cast)
+                .filter(affected)
+                .map(Step.Evict::workload)
+                .distinct()
+                .toList();
+    }
+
+    private static long count(Plan plan, Action action) {
+        return plan.steps().stream().filter(step -> Action.of(step) == action).count();
+    }
+
+    private static String money(double amount) {
+        return String.format(Locale.ROOT, "%,.2f", amount);
+    }
+}

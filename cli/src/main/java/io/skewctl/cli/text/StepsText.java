@@ -1,0 +1,118 @@
+package io.skewctl.cli.text;
+
+import io.skewctl.cli.terminal.Line;
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Style;
+import io.skewctl.core.report.Step;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** A plan's waves. As in {@code terraform plan}, a reason stands above the steps that it explains. */
+final class StepsText {
+    private static final int MAX_WAVES = 5;
+    private static final int MAX_EVICTIONS_PER_WAVE = 8;
+    private static final int MAX_NODE_NAMES = 6;
+    private static final int NOTE_INDENT = 4;
+
+    private final Page page;
+    private final Set<String> toldUndone = new HashSet<>();
+
+    private StepsText(Page page) {
+        this.page = page;
+    }
+
+    static void write(List<Step> steps, Page page) {
+        Line legend = Line.of("Symbols:", Style.FAINT);
+        for (Action action : steps.stream().map(Action::of).distinct().sorted().toList()) {
+            legend = legend.add("  ").add(action.symbol()).add(" " + Words.name(action), Style.FAINT);
+        }
+        page.gap().paragraph(0, legend);
+
+        StepsText text = new StepsText(page);
+        List<List<Step>> waves = Groups.runs(steps, Step::wave);
+        List<List<Step>> shown = page.first(MAX_WAVES, waves);
+        for (List<Step> wave : shown) {
+            page.heading("Wave " + wave.get(0).wave() + " of "
+                    + steps.get(steps.size() - 1).wave());
+            text.wave(wave);
+        }
+        if (shown.size() < waves.size()) {
+            List<Step> rest = steps.subList(shown.stream().mapToInt(List::size).sum(), steps.size());
+            page.gap().omitted(0, Words.count(waves.size() - shown.size(), "more wave") + ": " + tally(rest));
+        }
+    }
+
+    /** {@code 2 to cordon and 14 to evict}. */
+    private static String tally(List<Step> steps) {
+        return Words.list(Groups.by(steps, Step::action).stream()
+                .map(same -> String.format(
+                        Locale.ROOT, "%,d to %s", same.size(), same.get(0).action()))
+                .toList());
+    }
+
+    private void wave(List<Step> steps) {
+        for (List<Step> run : Groups.runs(steps, Step::action)) {
+            Action action = Action.of(run.get(0));
+            if (action == Action.EVICT) {
+                evictions(run.stream().map(Step.Evict.class::cast).toList());
+            } else {
+                reason(action.reason());
+                step(
+                        action,
+                        Line.of(Words.list(run.stream().map(StepsText::node).toList(), MAX_NODE_NAMES, page)));
+            }
+        }
+    }
+
+    private void evictions(List<Step.Evict> evictions) {
+        List<Step.Evict> shown = page.first(MAX_EVICTIONS_PER_WAVE, evictions);
+        for (List<Step.Evict> run : Groups.runs(shown, Step.Evict::reason)) {
+            reason(run.get(0).reason());
+            run.forEach(this::eviction);
+        }
+        if (shown.size() < evictions.size()) {
+            page.omitted(2, Words.count(evictions.size() - shown.size(), "more eviction"));
+        }
+    }
+
+    private void eviction(Step.Evict evict) {
+        String route = evict.from() + " " + page.screen().arrow() + " " + evict.to();
+        step(Action.EVICT, Line.of(evict.pod(), Style.STRONG).add("  " + route).add(doubt(evict), Style.FAINT));
+        if (evict.downtime()) {
+            note(Line.of("downtime: ", Style.BAD).add("the only Ready replica of " + evict.workload()));
+        }
+        String undone = evict.undone();
+        if (undone != null && toldUndone.add(undone)) {
+            note(Line.of("will not last: ", Style.CAUTION).add(undone));
+        }
+    }
+
+    private static String doubt(Step.Evict evict) {
+        return switch (evict.certainty()) {
+            case EXACT -> "";
+            case TIED -> " (1 of " + evict.candidateCount() + " tied)";
+            case SAMPLED -> " (likely)";
+        };
+    }
+
+    private void reason(String reason) {
+        page.item(Line.of("  # ", Style.FAINT), Line.of(reason, Style.FAINT));
+    }
+
+    private void step(Action action, Line target) {
+        page.item(Line.spaces(2).add(action.symbol()).add(" " + Words.name(action) + " "), target);
+    }
+
+    private void note(Line note) {
+        page.item(Line.spaces(NOTE_INDENT).add("! ", Style.CAUTION), note);
+    }
+
+    private static String node(Step step) {
+        if (step instanceof Step.Cordon cordon) {
+            return cordon.node();
+        }
+        return step instanceof Step.Uncordon uncordon ? uncordon.node() : ((Step.Remove) step).node();
+    }
+}

@@ -1,0 +1,94 @@
+package io.skewctl.cli.text;
+
+import io.skewctl.cli.terminal.Line;
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Screen;
+import io.skewctl.cli.terminal.Style;
+import io.skewctl.cli.terminal.Table;
+import io.skewctl.core.report.NodeUsage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** Bars for pods, CPU and memory, one row a node, as long as the screen allows. */
+final class UsageTable {
+    static final List<String> RESOURCES = List.of("pods", "cpu", "memory");
+
+    private static final int MIN_BAR = 5;
+    private static final int MAX_BAR = 20;
+    private static final int CAUTION_PERCENT = 75;
+    private static final int BAD_PERCENT = 90;
+
+    private final String detailHeading;
+    /** Each entry adds itself to a table, in a layout that is chosen last. */
+    private final List<BiConsumer<Table, Layout>> entries = new ArrayList<>();
+
+    private int podsWidth;
+
+    private record Layout(Screen screen, int bar, boolean detail) {}
+
+    /** {@code detailHeading} titles the second column. One with a title is dropped on a narrow screen. */
+    UsageTable(String detailHeading) {
+        this.detailHeading = detailHeading;
+    }
+
+    void pool(List<NodeUsage> members) {
+        Line title = Line.of("Pool " + members.get(0).pool(), Style.STRONG)
+                .add(", " + Words.count(members.size(), "node"), Style.FAINT);
+        entries.add((table, layout) -> table.across(page -> page.paragraph(0, title)));
+    }
+
+    void node(String name, String detail, NodeUsage node) {
+        podsWidth = Math.max(podsWidth, pods(node).length());
+        entries.add((table, layout) -> table.row(List.of(
+                Line.of("  " + name),
+                layout.detail() ? Line.of(detail, Style.FAINT) : Line.EMPTY,
+                gauge(node.percent("pods"), pods(node), podsWidth, layout),
+                share(node.percent("cpu"), layout),
+                share(node.percent("memory"), layout),
+                node.state().equals("Ready") ? Line.EMPTY : Line.of(node.state(), Style.CAUTION))));
+    }
+
+    /** A row with a word in place of the bars. */
+    void remark(String detail, Line remark) {
+        entries.add((table, layout) -> table.row(List.of(Line.EMPTY, Line.of(detail, Style.FAINT), remark)));
+    }
+
+    void omitted(int indent, String what) {
+        entries.add((table, layout) -> table.across(page -> page.omitted(indent, what)));
+    }
+
+    void addTo(Page page) {
+        Screen screen = page.screen();
+        boolean detail = detailHeading.isEmpty() || spare(new Layout(screen, MIN_BAR, true)) >= 0;
+        int growth = Math.max(0, spare(new Layout(screen, MIN_BAR, detail))) / RESOURCES.size();
+        draw(new Layout(screen, Math.min(MAX_BAR, MIN_BAR + growth), detail)).addTo(page);
+    }
+
+    private int spare(Layout layout) {
+        return layout.screen().width() - draw(layout).width();
+    }
+
+    private Table draw(Layout layout) {
+        Table table = new Table(List.of("NODE", layout.detail() ? detailHeading : "", "PODS", "CPU", "MEMORY", ""));
+        entries.forEach(entry -> entry.accept(table, layout));
+        return table;
+    }
+
+    private static String pods(NodeUsage node) {
+        return node.requested().getOrDefault("pods", 0L) + "/"
+                + node.allocatable().getOrDefault("pods", 0L);
+    }
+
+    private static Line share(double percent, Layout layout) {
+        return gauge(percent, Math.round(percent) + "%", "100%".length(), layout);
+    }
+
+    private static Line gauge(double percent, String figure, int figureWidth, Layout layout) {
+        Style style = percent >= BAD_PERCENT ? Style.BAD : percent >= CAUTION_PERCENT ? Style.CAUTION : Style.GOOD;
+        return layout.screen()
+                .bar(percent, layout.bar(), style)
+                .add(Line.spaces(1 + Math.max(0, figureWidth - figure.length())))
+                .add(figure);
+    }
+}

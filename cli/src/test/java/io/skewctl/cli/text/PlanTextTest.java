@@ -1,0 +1,91 @@
+package io.skewctl.cli.text;
+
+import static io.skewctl.cli.Reports.evict;
+import static io.skewctl.cli.Reports.plan;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Screen;
+import io.skewctl.core.report.Blocked;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Step;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class PlanTextTest {
+    private static final Blocked BUDGET = new Blocked("n1", "shop/db-0", 3, "PodDisruptionBudget", "db allows none.");
+
+    @Test
+    void readsFromVerdictToTotals() {
+        List<Step> steps = List.of(
+                new Step.Cordon(1, "n1"),
+                evict(1, "web", false, "Add a spread constraint."),
+                evict(1, "mail", true, null),
+                new Step.Uncordon(2, "n1"));
+
+        assertThat(text(plan(steps, List.of(BUDGET)), false)).isEqualTo("""
+                For balance: evict 2 pods in 2 waves.
+                Assumes kube-scheduler 1.34 with LeastAllocated (defaults).
+
+                Symbols:  x cordon  ~ evict  o uncordon
+
+                Wave 1 of 2
+                  # Keeps replacements off these nodes.
+                  x cordon n1
+                  # n1 is crowded.
+                  ~ evict shop/web-1  n1 -> n2 (1 of 2 tied)
+                    ! will not last: Add a spread constraint.
+                  ~ evict shop/mail-1  n1 -> n2 (1 of 2 tied)
+                    ! downtime: the only Ready replica of Deployment shop/mail
+
+                Wave 2 of 2
+                  # Lifts the plan's own cordon.
+                  o uncordon n1
+
+                Blocked: PodDisruptionBudget
+                  ! shop/db-0 and 2 like it on n1
+                    db allows none.
+
+                Before and after
+                NODE          PODS                    CPU                  MEMORY
+                Pool default, 2 nodes
+                  n1  before  ############## 100/100  ############## 100%  #######.......  50%
+                      after   ########......  60/100  ########......  60%  ####..........  30%
+                  n2  before  ###...........  20/100  ###...........  20%  #.............  10%
+                      after   ########......  60/100  ########......  60%  ####..........  30%
+
+                Downtime: Deployment shop/mail.
+                Undone by the next rollout: Deployment shop/web.
+                Plan: 2 to evict, 0 to remove, at most 1 cordoned. Proved however ties fall.
+                """);
+    }
+
+    @Test
+    void aLongPlanIsShortenedButItsDowntimeIsNotHidden() {
+        List<Step> steps = IntStream.rangeClosed(1, 30)
+                .<Step>mapToObj(wave -> evict(wave, "app" + wave, wave == 30, null))
+                .toList();
+
+        assertThat(text(plan(steps, List.of()), false))
+                .contains("25 more waves: 25 to evict (see --all)", "Downtime: Deployment shop/app30.")
+                .doesNotContain("shop/app30-1");
+        assertThat(text(plan(steps, List.of()), true)).contains("shop/app30-1");
+    }
+
+    @Test
+    void anEmptyPlanSaysWhy() {
+        assertThat(text(plan(List.of(), List.of()), false))
+                .startsWith("No changes:")
+                .contains("past its threshold");
+        assertThat(text(plan(List.of(), List.of(BUDGET)), false))
+                .startsWith("No changes: no useful step is both safe and allowed.")
+                .contains("db allows none.");
+    }
+
+    private static String text(Plan plan, boolean all) {
+        Page page = new Page(new Screen(80, false, false), all);
+        PlanText.write(plan, page);
+        return page.toString();
+    }
+}

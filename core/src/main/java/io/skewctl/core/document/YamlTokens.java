@@ -170,6 +170,11 @@ final class YamlTokens extends Tokens {
 
     private Token scalar(ScalarEvent scalar) {
         text = scalar.getValue();
+        String tag = scalar.getTag();
+        if (tag != null && tag.length() > 1 && tag.startsWith("!")) {
+            // Such as the selector !canary, which would otherwise be read as no selector at all.
+            throw error("YAML takes " + tag + " for a tag; put text that starts with ! in quotes");
+        }
         if (!scalar.isPlain() || "tag:yaml.org,2002:str".equals(scalar.getTag())) {
             return Token.TEXT;
         }

@@ -3,6 +3,7 @@ package io.skewctl.core.policy;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A list of names in which {@code *} stands for any run of characters. */
 public final class Names {
@@ -24,5 +25,20 @@ public final class Names {
 
     public boolean contains(String name) {
         return !patterns.isEmpty() && any.matcher(name).matches();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Names names && patterns.equals(names.patterns);
+    }
+
+    @Override
+    public int hashCode() {
+        return patterns.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return patterns.toString();
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class SchedulerConfigs {
     private static final String KIND = "KubeSchedulerConfiguration";
     private static final String DEFAULTS = "upstream defaults";
-    private static final int OLDEST_MODELLED = 19;
+    private static final int OLDEST_MODELLED = 21;
     private static final int NEWEST_MODELLED = 36;
 
     private SchedulerConfigs() {}

@@ -31,8 +31,8 @@ public final class SelectorReader {
         if (!selector.isMap()) {
             return new LabelSelector(selector.items().stream()
                     .filter(item -> !item.text().isEmpty())
-                    .flatMap(item ->
-                            COMMA_OUTSIDE_PARENTHESES.splitAsStream(item.text()).map(part -> parse(item, part.strip())))
+                    .flatMap(item -> Stream.of(COMMA_OUTSIDE_PARENTHESES.split(item.text(), -1))
+                            .map(part -> parse(item, part.strip())))
                     .toList());
         }
         if (selector.keys().stream()

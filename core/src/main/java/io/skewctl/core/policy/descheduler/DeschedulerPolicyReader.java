@@ -122,6 +122,7 @@ public final class DeschedulerPolicyReader {
         Setting points = profile.get("plugins");
         warnOfUnknownKeys(points, POINTS);
         POINTS.forEach(point -> warnOfUnknownKeys(points.get(point), List.of("enabled", "disabled")));
+        warnOfIdleEntries(profile);
         return new Profile(
                 profile.get("name").text(""),
                 evictor != null ? evictor : EvictorReader.read(Setting.UNSET, warnings::add),
@@ -162,6 +163,18 @@ public final class DeschedulerPolicyReader {
             }
         }
         return entries;
+    }
+
+    private void warnOfIdleEntries(Setting profile) {
+        List<String> enabled = POINTS.stream()
+                .flatMap(point -> profile.get("plugins").get(point).get("enabled").texts().stream())
+                .toList();
+        for (Setting entry : profile.get("pluginConfig").items()) {
+            String name = entry.get("name").text();
+            if (!name.equals(DefaultEvictor.NAME) && !enabled.contains(name)) {
+                warnings.add(entry.message(name + " is configured but not enabled, so it does nothing"));
+            }
+        }
     }
 
     private void warnOfUnknownKeys(Setting section, List<String> known) {

@@ -132,7 +132,7 @@ public final class Translation {
                 leaveOut("evictionModes of HighNodeUtilization", "a node can go only when all its pods move");
             }
         } else {
-            leaveOut(plugin.name(), "no goal of a plan stands for it");
+            leaveOut(plugin.name(), "skewctl has no goal that matches it");
             return;
         }
         honoured.add(profile);

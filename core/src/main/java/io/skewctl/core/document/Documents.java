@@ -1,9 +1,13 @@
 package io.skewctl.core.document;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import io.skewctl.core.report.InputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -11,6 +15,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Reads small JSON or YAML files whole, such as policies. Empty documents are left out. */
 public final class Documents {
@@ -30,6 +35,38 @@ public final class Documents {
     /** {@code origin} is what messages call the text. */
     public static List<Value> parse(String origin, String text) {
         return all(Tokens.open(origin, new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))));
+    }
+
+    /** The value as one line of JSON. */
+    public static String toJson(Value value) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+            write(value, json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    private static void write(Value value, JsonGenerator json) throws IOException {
+        if (value.isObject()) {
+            json.writeStartObject();
+            for (Map.Entry<String, Value> field : value.entries().entrySet()) {
+                json.writeFieldName(field.getKey());
+                write(field.getValue(), json);
+            }
+            json.writeEndObject();
+        } else if (value.isList()) {
+            json.writeStartArray();
+            for (Value item : value.items()) {
+                write(item, json);
+            }
+            json.writeEndArray();
+        } else if (value.tree() instanceof String text) {
+            json.writeString(text);
+        } else {
+            json.writeRawValue(value.text("null"));
+        }
     }
 
     /** The error to throw when a file cannot be opened or read. */

@@ -3,8 +3,8 @@ package io.skewctl.core.document;
 /** Besides maps, lists and strings, what a tree is made of. Trees compare by value. */
 sealed interface Tree {
     /** An explicit null. */
-    enum Null implements Tree {
-        NULL
+    record Null() implements Tree {
+        static final Null NULL = new Null();
     }
 
     /** A number or boolean, as written. */

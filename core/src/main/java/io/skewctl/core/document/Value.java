@@ -66,7 +66,7 @@ public final class Value {
     }
 
     public boolean isAbsent() {
-        return tree == Tree.Null.NULL;
+        return tree instanceof Tree.Null;
     }
 
     public boolean isPresent() {

@@ -1,0 +1,174 @@
+package io.skewctl.core.load;
+
+import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.Coverage;
+import io.skewctl.core.model.LabelSelector;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodAffinityTerm;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.model.Storage;
+import io.skewctl.core.model.Volume;
+import io.skewctl.core.model.Weighted;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says what a snapshot lacks, and what that does to the result. What nothing needs goes unmentioned. */
+final class Gaps {
+    private final Snapshot snapshot;
+    private final List<Pod> live;
+
+    private Gaps(Snapshot snapshot) {
+        this.snapshot = snapshot;
+        live = snapshot.pods().stream().filter(pod -> !pod.isFinished()).toList();
+    }
+
+    static List<String> of(Snapshot snapshot) {
+        Gaps gaps = new Gaps(snapshot);
+        return Stream.of(gaps.partial(), gaps.unknownNodes(), gaps.inferredOwners(), gaps.absentKinds())
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private Optional<String> partial() {
+        Coverage coverage = snapshot.coverage();
+        if (coverage.isPartial()) {
+            return Optional.of("The snapshot is partial: " + coverage.whyPartial()
+                    + ". Counts and requests are lower bounds, and a node that looks idle may be full.");
+        }
+        List<String> kinds = Arrays.stream(Kind.values())
+                .filter(kind -> coverage.of(kind.toString()) == Coverage.Level.PARTIAL)
+                .map(Kind::plural)
+                .toList();
+        return kinds.isEmpty()
+                ? Optional.empty()
+                : Optional.of("The snapshot holds only one page of its " + String.join(", ", kinds)
+                        + "; the rest are not taken into account.");
+    }
+
+    private Optional<String> unknownNodes() {
+        Set<String> known = snapshot.nodes().stream().map(Node::name).collect(Collectors.toSet());
+        List<String> unknown = live.stream()
+                .map(Pod::nodeName)
+                .filter(name -> name != null && !known.contains(name))
+                .toList();
+        if (unknown.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of((unknown.size() == 1 ? "1 pod is" : unknown.size() + " pods are")
+                + " bound to a node that is not in the snapshot, such as " + unknown.get(0)
+                + ", and left out of the totals.");
+    }
+
+    private Optional<String> inferredOwners() {
+        long owners = live.stream()
+                .filter(pod -> isInferred(pod.controller()) || isInferred(snapshot.workloadOf(pod)))
+                .map(snapshot::workloadOf)
+                .distinct()
+                .count();
+        if (owners == 0) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                "The owners of " + (owners == 1 ? "1 workload" : owners + " workloads")
+                        + " are not in the snapshot and were inferred from their pods, so replica counts and default spreading may differ.");
+    }
+
+    private boolean isInferred(@Nullable Owner owner) {
+        Controller controller = owner == null ? null : snapshot.controllers().get(owner);
+        return controller != null && controller.inferred();
+    }
+
+    /** kubectl prints nothing for a kind that has no objects, so absent may mean either none or not asked for. */
+    private Optional<String> absentKinds() {
+        List<String> effects = new ArrayList<>();
+        for (Kind kind : Kind.values()) {
+            String effect = isAbsent(kind) ? effectOfAbsent(kind) : null;
+            if (effect != null) {
+                effects.add(kind.plural() + " (" + effect + ")");
+            }
+        }
+        if (effects.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                "Not in the snapshot, which matters if the cluster has any: " + String.join(", ", effects) + ".");
+    }
+
+    private @Nullable String effectOfAbsent(Kind kind) {
+        return switch (kind) {
+            case BUDGET -> when(pod -> true, "evictions may be refused");
+            case SERVICE -> when(pod -> pod.spec().spread().isEmpty(), "default spreading may differ");
+            case NAMESPACE ->
+                when(
+                        pod -> snapshot.settings().openShift() || selectsNamespaces(pod),
+                        "their labels and node selectors are not applied");
+            // Every cluster has namespaces. Where they were captured, LimitRanges were most likely asked for too.
+            case LIMIT_RANGE ->
+                when(
+                        pod -> isAbsent(Kind.NAMESPACE) && pod.spec().demand().requestsNothing(),
+                        "pods without requests may come back with some");
+            case CLAIM -> when(pod -> claimIds(pod).findAny().isPresent(), "pods that use one are never moved");
+            case PERSISTENT_VOLUME ->
+                when(
+                        pod -> claims(pod).anyMatch(claim -> claim.volumeName() != null),
+                        "pods that use one are never moved");
+            case STORAGE_CLASS -> when(this::needsNewVolume, "where new volumes can be made is unknown");
+            case CSI_NODE -> when(this::usesCsiVolume, "limits on attached volumes are not checked");
+            case NODE_POOL ->
+                snapshot.nodes().stream().anyMatch(node -> node.labels().containsKey(Node.KARPENTER_POOL))
+                        ? "Karpenter's disruption budgets are not applied"
+                        : null;
+            default -> null;
+        };
+    }
+
+    private boolean isAbsent(Kind kind) {
+        return snapshot.coverage().of(kind.toString()) == Coverage.Level.ABSENT;
+    }
+
+    /** The effect, if any pod that could move is subject to it. */
+    private @Nullable String when(Predicate<Pod> affected, String effect) {
+        return live.stream().anyMatch(pod -> !pod.isNodeBound() && affected.test(pod)) ? effect : null;
+    }
+
+    private static boolean selectsNamespaces(Pod pod) {
+        return Stream.of(pod.spec().affinity(), pod.spec().antiAffinity())
+                .flatMap(side -> Stream.concat(
+                        side.required().stream(), side.preferred().stream().map(Weighted::term)))
+                .map(PodAffinityTerm::namespaceSelector)
+                .anyMatch(selector -> !selector.isEmpty() && !selector.equals(LabelSelector.NOTHING));
+    }
+
+    private boolean needsNewVolume(Pod pod) {
+        return pod.spec().volumes().stream().anyMatch(Volume.Ephemeral.class::isInstance)
+                || claims(pod).anyMatch(claim -> claim.volumeName() == null);
+    }
+
+    private boolean usesCsiVolume(Pod pod) {
+        return claims(pod)
+                .map(Storage.Claim::volumeName)
+                .filter(Objects::nonNull)
+                .map(name -> snapshot.storage().volumes().get(name))
+                .anyMatch(volume -> volume != null && volume.driver() != null);
+    }
+
+    private Stream<Storage.Claim> claims(Pod pod) {
+        return claimIds(pod).map(snapshot.storage().claims()::get).filter(Objects::nonNull);
+    }
+
+    private static Stream<String> claimIds(Pod pod) {
+        return pod.spec().volumes().stream()
+                .filter(Volume.Claim.class::isInstance)
+                .map(volume -> pod.namespace() + "/" + ((Volume.Claim) volume).claimName());
+    }
+}

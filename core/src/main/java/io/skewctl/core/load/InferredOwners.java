@@ -1,0 +1,100 @@
+package io.skewctl.core.load;
+
+import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.LabelSelector;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.Requirement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the built-in controllers that a snapshot lacks, from the pods that name them. */
+final class InferredOwners {
+    private static final String TEMPLATE_HASH = "pod-template-hash";
+
+    private static final List<String> POD_OWNERS =
+            List.of("ReplicaSet", "StatefulSet", "DaemonSet", "ReplicationController", "Job");
+
+    /** Labels that differ among one controller's pods, though those at hand may happen to agree. */
+    private static final Set<String> PER_POD_LABELS = Set.of(
+            "statefulset.kubernetes.io/pod-name",
+            "apps.kubernetes.io/pod-index",
+            "batch.kubernetes.io/job-completion-index",
+            "controller-revision-hash",
+            "pod-template-generation",
+            Node.ZONE,
+            "topology.kubernetes.io/region");
+
+    private InferredOwners() {}
+
+    /** Adds the absent owners to {@code controllers}. */
+    static void addTo(SortedMap<Owner, Controller> controllers, List<Pod> pods) {
+        Map<Owner, List<Pod>> orphans = new HashMap<>();
+        for (Pod pod : pods) {
+            Owner owner = pod.controller();
+            if (owner != null
+                    && !controllers.containsKey(owner)
+                    && POD_OWNERS.stream().anyMatch(owner::is)) {
+                orphans.computeIfAbsent(owner, unused -> new ArrayList<>()).add(pod);
+            }
+        }
+        orphans.forEach((owner, owned) -> controllers.put(owner, fromPods(owner, owned)));
+
+        Map<Owner, List<Controller>> revisions = new HashMap<>();
+        for (Controller replicaSet : controllers.values()) {
+            Owner owner = replicaSet.controller();
+            if (owner != null && owner.is("Deployment") && !controllers.containsKey(owner)) {
+                revisions.computeIfAbsent(owner, unused -> new ArrayList<>()).add(replicaSet);
+            }
+        }
+        revisions.forEach((owner, replicaSets) -> controllers.put(owner, fromReplicaSets(owner, replicaSets)));
+    }
+
+    private static Controller fromPods(Owner id, List<Pod> pods) {
+        Map<String, String> common = new HashMap<>(pods.get(0).labels());
+        common.keySet().removeAll(PER_POD_LABELS);
+        pods.forEach(pod -> common.entrySet().retainAll(pod.labels().entrySet()));
+        int active = (int) pods.stream()
+                .filter(pod -> !pod.isFinished() && !pod.terminating())
+                .count();
+        return new Controller(
+                id,
+                id.is("ReplicaSet") ? deploymentOf(id, common.get(TEMPLATE_HASH)) : null,
+                LabelSelector.of(common),
+                id.is("DaemonSet") || id.is("Job") ? null : active,
+                active,
+                null,
+                false,
+                id.is("StatefulSet") ? new Controller.Ordinals(true, "") : null,
+                true);
+    }
+
+    private static @Nullable Owner deploymentOf(Owner replicaSet, @Nullable String hash) {
+        String name = replicaSet.name();
+        if (hash == null || !name.endsWith("-" + hash)) {
+            return null;
+        }
+        return new Owner(
+                "apps", "Deployment", replicaSet.namespace(), name.substring(0, name.length() - hash.length() - 1));
+    }
+
+    private static Controller fromReplicaSets(Owner id, List<Controller> replicaSets) {
+        List<Requirement> common = new ArrayList<>(replicaSets.get(0).selector().requirements());
+        common.removeIf(requirement -> requirement.key().equals(TEMPLATE_HASH));
+        int replicas = 0;
+        int reported = 0;
+        for (Controller replicaSet : replicaSets) {
+            common.retainAll(replicaSet.selector().requirements());
+            replicas += Objects.requireNonNullElse(replicaSet.replicas(), 0);
+            reported += replicaSet.reportedPods();
+        }
+        return new Controller(id, null, new LabelSelector(common), replicas, reported, null, false, null, true);
+    }
+}

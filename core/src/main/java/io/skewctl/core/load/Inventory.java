@@ -1,0 +1,87 @@
+package io.skewctl.core.load;
+
+import io.skewctl.core.document.Value;
+import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Pod;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What has been read so far. The numerous kinds become records at once; the rest wait as slim trees. */
+final class Inventory implements ObjectStream.Sink {
+    private final Shared shared = new Shared();
+    private final PodSpecs specs = new PodSpecs(shared);
+    private final PodReader podReader = new PodReader(shared, specs);
+
+    private final Copies<Node> nodes = new Copies<>();
+    private final Copies<Pod> pods = new Copies<>();
+    private final Copies<Controller> controllers = new Copies<>();
+    private final Map<Kind, Copies<Value>> others = new EnumMap<>(Kind.class);
+    private final Evidence evidence;
+
+    Inventory(Evidence evidence) {
+        this.evidence = evidence;
+    }
+
+    @Override
+    public void object(Kind kind, Value unnamed) {
+        if (kind == Kind.CONFIG_MAP && unnamed.get("data").entries().isEmpty()) {
+            return;
+        }
+        String name = Metadata.name(unnamed.named(kind.toString()));
+        String namespace = kind.isNamespaced() ? Metadata.namespace(unnamed) : null;
+        String id = namespace == null ? name : namespace + "/" + name;
+        Value object = unnamed.named(kind + " " + id);
+        evidence.saw(kind, namespace);
+        switch (kind) {
+            case NODE -> nodes.add(id, object, NodeReader.read(object, shared));
+            case POD -> pods.add(id, object, podReader.read(object));
+            case DEPLOYMENT, REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET, DAEMON_SET, JOB ->
+                controllers.add(id + "/" + kind, object, ControllerReader.read(kind, object, specs));
+            default -> others.computeIfAbsent(kind, unused -> new Copies<>()).add(id, object, object);
+        }
+    }
+
+    @Override
+    public void listed(Kind kind) {
+        evidence.saw(kind, null);
+    }
+
+    @Override
+    public void paged(Kind kind) {
+        evidence.paged(kind);
+    }
+
+    List<Node> nodes() {
+        return nodes.sorted();
+    }
+
+    List<Pod> pods() {
+        return pods.sorted();
+    }
+
+    List<Controller> controllers() {
+        return controllers.sorted();
+    }
+
+    /** The objects of any other kind, sorted. */
+    List<Value> all(Kind kind) {
+        Copies<Value> copies = others.get(kind);
+        return copies == null ? List.of() : copies.sorted();
+    }
+
+    PodSpecs specs() {
+        return specs;
+    }
+
+    Instant newestTime() {
+        return Stream.<Copies<?>>concat(Stream.of(nodes, pods, controllers), others.values().stream())
+                .flatMap(Copies::times)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+    }
+}

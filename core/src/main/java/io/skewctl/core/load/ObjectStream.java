@@ -1,0 +1,216 @@
+package io.skewctl.core.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewctl.core.document.Projection;
+import io.skewctl.core.document.Token;
+import io.skewctl.core.document.Tokens;
+import io.skewctl.core.document.Value;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the objects in a stream, whether they stand alone, in arrays or in lists, and hands them over one by one. */
+final class ObjectStream {
+    /** Where the objects go. */
+    interface Sink {
+        /** An object, cut down to its kind's fields. */
+        void object(Kind kind, Value object);
+
+        /** A list of one kind, which shows that the kind was asked for even if it is empty. */
+        void listed(Kind kind);
+
+        /** A list with this kind in it was only one page of the answer. */
+        void paged(Kind kind);
+    }
+
+    /** What a stream turned out to hold. */
+    enum Content {
+        NOTHING,
+        TEXT,
+        DATA,
+        OBJECTS
+    }
+
+    /** An object or list as far as it has been read. Its {@code apiVersion} and {@code kind} may come last. */
+    private static final class Draft {
+        final int line;
+        final Map<String, Object> tree = new LinkedHashMap<>();
+        final Set<Kind> itemKinds = EnumSet.noneOf(Kind.class);
+        /** Items that wait to learn their kind from this list. */
+        final List<Draft> untyped = new ArrayList<>();
+
+        @Nullable
+        String apiVersion;
+
+        @Nullable
+        String kind;
+        /** Null once it is known to be of no use. */
+        @Nullable
+        Projection fields = Kind.ANY;
+        /** Something was read before the kind was known. */
+        boolean needsTrim;
+
+        Draft(int line) {
+            this.line = line;
+        }
+
+        boolean isList() {
+            return kind != null && kind.endsWith(LIST);
+        }
+
+        boolean isTypedList() {
+            return isList() && !LIST.equals(kind);
+        }
+
+        /** Its own kind or, for a typed list, that of its items. */
+        @Nullable
+        Kind known() {
+            if (kind == null) {
+                return null;
+            }
+            return Kind.of(apiVersion, isList() ? kind.substring(0, kind.length() - LIST.length()) : kind);
+        }
+
+        void inherit(Draft list) {
+            apiVersion = list.apiVersion;
+            kind = requireNonNull(list.kind).substring(0, list.kind.length() - LIST.length());
+            chooseFields();
+        }
+
+        void chooseFields() {
+            if (kind == null) {
+                return;
+            }
+            Kind known = known();
+            Projection chosen;
+            if (isList()) {
+                chosen = known == null && isTypedList() ? null : Fields.LIST;
+            } else {
+                chosen = known == null ? null : known.fields();
+            }
+            needsTrim |= chosen != fields && !tree.isEmpty();
+            fields = chosen;
+        }
+    }
+
+    private static final String LIST = "List";
+
+    private final Tokens tokens;
+    private final Sink sink;
+    private Content content = Content.NOTHING;
+
+    private ObjectStream(Tokens tokens, Sink sink) {
+        this.tokens = tokens;
+        this.sink = sink;
+    }
+
+    static Content read(Tokens tokens, Sink sink) {
+        ObjectStream stream = new ObjectStream(tokens, sink);
+        for (Token first = tokens.next(); first != Token.END_OF_INPUT; first = tokens.next()) {
+            if (first == Token.TEXT || first == Token.LITERAL) {
+                // A stray word between documents may be all that is left of an object, or an error from kubectl.
+                if (stream.content == Content.OBJECTS) {
+                    throw tokens.error("expected a Kubernetes object, found plain text");
+                }
+                return Content.TEXT;
+            }
+            stream.value(first, new Draft(0), false);
+        }
+        return stream.content;
+    }
+
+    private void value(Token first, Draft list, boolean listed) {
+        if (first == Token.START_ARRAY) {
+            for (Token item = tokens.next(); item != Token.END_ARRAY; item = tokens.next()) {
+                value(item, list, listed);
+            }
+        } else if (first == Token.START_OBJECT) {
+            Draft draft = object(list);
+            if (draft.kind != null) {
+                finish(draft, list);
+            } else if (listed) {
+                list.untyped.add(draft);
+            }
+        }
+        if (first != Token.NULL && content == Content.NOTHING) {
+            content = Content.DATA;
+        }
+    }
+
+    private Draft object(Draft list) {
+        Draft draft = new Draft(tokens.line());
+        if (list.isTypedList()) {
+            draft.inherit(list);
+        }
+        while (tokens.next() == Token.KEY) {
+            String key = tokens.text();
+            if (key.equals("apiVersion")) {
+                draft.apiVersion = scalar(draft.apiVersion);
+                draft.chooseFields();
+            } else if (key.equals("kind")) {
+                draft.kind = scalar(draft.kind);
+                draft.chooseFields();
+            } else if (draft.fields == null) {
+                tokens.skip(tokens.next());
+            } else if (key.equals("items") && (draft.kind == null || draft.isList())) {
+                value(tokens.next(), draft, true);
+            } else {
+                draft.fields.readField(tokens, draft.tree);
+            }
+        }
+        if (draft.kind == null && !draft.itemKinds.isEmpty() && draft.apiVersion != null) {
+            // kubectl sorts keys, so YAML that is cut off between two lines still parses, but has lost its kind.
+            throw tokens.error("the list has items but no kind, which comes last: the file is truncated");
+        }
+        return draft;
+    }
+
+    private @Nullable String scalar(@Nullable String fallback) {
+        Token token = tokens.next();
+        tokens.skip(token);
+        return token == Token.TEXT && !tokens.text().isEmpty() ? tokens.text() : fallback;
+    }
+
+    private void finish(Draft draft, Draft list) {
+        content = Content.OBJECTS;
+        Kind kind = draft.known();
+        if (draft.isList()) {
+            finishList(draft, kind);
+        } else if (kind != null) {
+            list.itemKinds.add(kind);
+            sink.object(kind, typedTree(draft, kind));
+        }
+    }
+
+    private void finishList(Draft list, @Nullable Kind kind) {
+        if (kind != null) {
+            sink.listed(kind);
+            for (Draft item : list.untyped) {
+                item.inherit(list);
+                finish(item, list);
+            }
+        } else if (!list.isTypedList() && !list.untyped.isEmpty()) {
+            throw Value.of(tokens.origin(), list.untyped.get(0).line, list.tree)
+                    .error("this item has no kind, and its list does not give one");
+        }
+        Value root = Value.of(tokens.origin(), list.line, list.tree);
+        if (root.get("metadata").get("continue").textOrNull() != null) {
+            list.itemKinds.forEach(sink::paged);
+        }
+    }
+
+    private Value typedTree(Draft draft, Kind kind) {
+        Map<Object, Object> tree = new LinkedHashMap<>();
+        if (draft.apiVersion != null) {
+            tree.put("apiVersion", draft.apiVersion);
+        }
+        tree.put("kind", kind.toString());
+        tree.putAll(draft.needsTrim ? (Map<?, ?>) kind.fields().trim(draft.tree) : draft.tree);
+        return Value.of(tokens.origin(), draft.line, tree);
+    }
+}

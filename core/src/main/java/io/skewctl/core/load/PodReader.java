@@ -1,0 +1,71 @@
+package io.skewctl.core.load;
+
+import io.skewctl.core.document.Value;
+import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodSpec;
+import io.skewctl.core.model.PodStatus;
+import java.util.List;
+import java.util.Map;
+
+/** Reads pods. */
+final class PodReader {
+    private final Shared shared;
+    private final PodSpecs specs;
+    private final Resizes resizes = new Resizes();
+
+    PodReader(Shared shared, PodSpecs specs) {
+        this.shared = shared;
+        this.specs = specs;
+    }
+
+    Pod read(Value pod) {
+        String namespace = shared.text(Metadata.namespace(pod));
+        Map<String, String> labels = shared.map(Metadata.labels(pod));
+        Owner controller = Metadata.controller(pod);
+        List<Owner> otherOwners = Metadata.owners(pod, false);
+        otherOwners.replaceAll(shared::owner);
+        String nodeName = pod.get("spec").get("nodeName").textOrNull();
+        PodSpec spec = specs.read(pod.get("spec"), namespace, labels);
+        return new Pod(
+                namespace,
+                Metadata.name(pod),
+                pod.get("metadata").get("uid").text(""),
+                labels,
+                shared.map(Metadata.annotations(pod)),
+                controller == null ? null : shared.owner(controller),
+                List.copyOf(otherOwners),
+                Metadata.created(pod),
+                Metadata.isTerminating(pod),
+                nodeName == null ? null : shared.text(nodeName),
+                spec,
+                status(pod, spec));
+    }
+
+    private PodStatus status(Value pod, PodSpec spec) {
+        Value status = pod.get("status");
+        boolean ready = false;
+        boolean resizeInfeasible = false;
+        String unschedulable = null;
+        for (Value condition : status.get("conditions").items()) {
+            String state = condition.get("status").text("");
+            switch (condition.get("type").text("")) {
+                case "Ready" -> ready = state.equalsIgnoreCase("True");
+                case "PodScheduled" ->
+                    unschedulable = state.equalsIgnoreCase("False")
+                            ? shared.text(condition.get("message").text(""))
+                            : null;
+                case "PodResizePending" ->
+                    resizeInfeasible = condition.get("reason").text("").equals("Infeasible");
+                default -> {}
+            }
+        }
+        return new PodStatus(
+                shared.text(status.get("phase").text("Pending")),
+                ready,
+                status.get("startTime").instant(),
+                status.get("nominatedNodeName").textOrNull(),
+                unschedulable,
+                resizes.held(pod, spec.demand(), resizeInfeasible));
+    }
+}

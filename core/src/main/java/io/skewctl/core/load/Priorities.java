@@ -1,0 +1,88 @@
+package io.skewctl.core.load;
+
+import io.skewctl.core.document.Value;
+import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodSpec;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Gives a priority to the specs that lack one, as admission would. */
+final class Priorities {
+    private static final Map<String, Integer> BUILT_IN = Map.of(
+            "system-cluster-critical", PodSpec.SYSTEM_CRITICAL, "system-node-critical", PodSpec.SYSTEM_CRITICAL + 1000);
+
+    private final PodSpecs specs;
+    private final Map<String, Value> classes = new TreeMap<>();
+    private final Map<String, Integer> values = new TreeMap<>();
+    private final String globalDefault;
+    private final IdentityHashMap<PodSpec, PodSpec> admitted = new IdentityHashMap<>();
+
+    Priorities(List<Value> priorityClasses, PodSpecs specs) {
+        this.specs = specs;
+        for (Value priorityClass : priorityClasses) {
+            classes.put(Metadata.name(priorityClass), priorityClass);
+            values.put(Metadata.name(priorityClass), priorityClass.get("value").integer(0));
+        }
+        globalDefault = priorityClasses.stream()
+                .filter(priorityClass -> priorityClass.get("globalDefault").bool(false))
+                .min(Comparator.comparingInt(
+                        priorityClass -> priorityClass.get("value").integer(0)))
+                .map(Metadata::name)
+                .orElse("");
+    }
+
+    /** The values of the snapshot's PriorityClasses. */
+    Map<String, Integer> values() {
+        return Collections.unmodifiableMap(values);
+    }
+
+    Pod admit(Pod pod) {
+        return specs.lacksPriority(pod.spec()) ? pod.withSpec(admit(pod.spec())) : pod;
+    }
+
+    Controller admit(Controller controller) {
+        Controller.Template template = controller.template();
+        if (template == null || !specs.lacksPriority(template.spec())) {
+            return controller;
+        }
+        return new Controller(
+                controller.id(),
+                controller.controller(),
+                controller.selector(),
+                controller.replicas(),
+                controller.reportedPods(),
+                new Controller.Template(template.labels(), admit(template.spec())),
+                controller.pinsNode(),
+                controller.ordinals(),
+                controller.inferred());
+    }
+
+    private PodSpec admit(PodSpec written) {
+        return admitted.computeIfAbsent(written, spec -> {
+            String name = spec.priorityClassName().isEmpty() ? globalDefault : spec.priorityClassName();
+            Value priorityClass = classes.get(name);
+            boolean neverPreempts = priorityClass != null
+                    && priorityClass.get("preemptionPolicy").text("").equals("Never");
+            return new PodSpec(
+                    spec.demand(),
+                    spec.nodeConstraints(),
+                    spec.tolerations(),
+                    spec.affinity(),
+                    spec.antiAffinity(),
+                    spec.spread(),
+                    spec.volumes(),
+                    spec.schedulerName(),
+                    values.getOrDefault(name, BUILT_IN.getOrDefault(name, 0)),
+                    name,
+                    spec.mayPreempt() && !neverPreempts,
+                    spec.hostNetwork(),
+                    spec.gated(),
+                    spec.claimsDevices());
+        });
+    }
+}

@@ -28,6 +28,9 @@ public record Pod(
         PodSpec spec,
         PodStatus status) {
     public static final String MIRROR_ANNOTATION = "kubernetes.io/config.mirror";
+    public static final String ALWAYS_EVICT = "descheduler.alpha.kubernetes.io/evict";
+    public static final String PREFER_NO_EVICTION = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
+    public static final String TEMPLATE_HASH = "pod-template-hash";
 
     /** {@code namespace/name}. */
     public String id() {
@@ -47,6 +50,11 @@ public record Pod(
         return controller != null && controller.is(builtInKind);
     }
 
+    /** Whether its controller keeps a number of replicas, and so replaces it wherever there is room. */
+    public boolean isReplicated() {
+        return isControlledBy("ReplicaSet") || isControlledBy("StatefulSet") || isControlledBy("ReplicationController");
+    }
+
     public boolean isStatic() {
         return annotations.containsKey(MIRROR_ANNOTATION) || isControlledBy("Node");
     }
@@ -61,19 +69,10 @@ public record Pod(
         return status.resized() != null ? status.resized() : spec.demand();
     }
 
-    public Pod withSpec(PodSpec other) {
+    /** The pod as its controller would create it again, with the given spec. */
+    public Pod recreated(PodSpec admitted) {
+        PodStatus fresh = new PodStatus("Pending", false, null, null, null, null);
         return new Pod(
-                namespace,
-                name,
-                uid,
-                labels,
-                annotations,
-                controller,
-                otherOwners,
-                created,
-                terminating,
-                nodeName,
-                other,
-                status);
+                namespace, name, "", labels, annotations, controller, otherOwners, null, false, null, admitted, fresh);
     }
 }

@@ -58,4 +58,21 @@ public record Snapshot(
         }
         return owner;
     }
+
+    /** The same snapshot, with ages measured against another time. */
+    public Snapshot at(Instant time) {
+        return new Snapshot(
+                nodes,
+                pods,
+                namespaces,
+                controllers,
+                budgets,
+                storage,
+                nodePools,
+                priorityClasses,
+                settings,
+                coverage,
+                time,
+                warnings);
+    }
 }

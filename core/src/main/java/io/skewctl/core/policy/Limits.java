@@ -4,4 +4,8 @@ package io.skewctl.core.policy;
 public record Limits(int maxEvictions, int maxEvictionsPerNode, int maxEvictionsPerNamespace, int maxCordoned) {
     public static final int OFF = Integer.MAX_VALUE;
     public static final Limits NONE = new Limits(OFF, OFF, OFF, OFF);
+
+    public Limits withMaxEvictions(int most) {
+        return new Limits(most, maxEvictionsPerNode, maxEvictionsPerNamespace, maxCordoned);
+    }
 }

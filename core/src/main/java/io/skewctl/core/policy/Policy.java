@@ -64,4 +64,18 @@ public record Policy(
             List.of(new Intent.Spread(Scope.ALL, true, false), new Intent.Piles(Scope.ALL), new Intent.Skew(Scope.ALL)),
             Consolidation.DEFAULT,
             List.of());
+
+    public Policy withLimits(Limits others) {
+        return new Policy(
+                goals,
+                steer,
+                thresholds,
+                scope,
+                protections,
+                others,
+                platformNamespaces,
+                intents,
+                consolidation,
+                warnings);
+    }
 }

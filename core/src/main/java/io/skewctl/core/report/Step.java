@@ -13,6 +13,9 @@ public sealed interface Step {
     @JsonProperty
     String action();
 
+    /** The node that it acts on. For an eviction, the one that the pod leaves. */
+    String node();
+
     /**
      * An eviction through the Eviction API.
      *
@@ -39,6 +42,11 @@ public sealed interface Step {
         @Override
         public String action() {
             return "evict";
+        }
+
+        @Override
+        public String node() {
+            return from;
         }
     }
 

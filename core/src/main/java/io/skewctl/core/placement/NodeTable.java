@@ -1,0 +1,110 @@
+package io.skewctl.core.placement;
+
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.NodeConstraints;
+import io.skewctl.core.model.Resources;
+import io.skewctl.core.model.Toleration;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every node that a placement can hold, numbered so that the scheduler's inner loops work on arrays. The arrays and
+ * bit sets that it hands out are shared and must not be changed.
+ */
+public final class NodeTable {
+    public static final int CPU = 0;
+    public static final int MEMORY = 1;
+    public static final int PODS = 2;
+
+    private final List<Node> nodes;
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final List<String> resources;
+    private final long[][] allocatable;
+    private final Map<String, Topology> topologies = new HashMap<>();
+    private final Map<List<Toleration>, BitSet> tolerated = new HashMap<>();
+    private final Map<NodeConstraints, BitSet> allowed = new HashMap<>();
+
+    NodeTable(List<Node> nodes, Collection<String> requestedResources) {
+        this.nodes = List.copyOf(nodes);
+        SortedSet<String> others = new TreeSet<>(requestedResources);
+        for (Node node : nodes) {
+            numbers.put(node.name(), numbers.size());
+            others.addAll(node.allocatable().amounts().keySet());
+        }
+        resources = Stream.concat(Stream.of(Resources.CPU, Resources.MEMORY, Resources.PODS), others.stream())
+                .distinct()
+                .toList();
+        allocatable = resources.stream()
+                .map(name -> nodes.stream()
+                        .mapToLong(node -> node.allocatable().get(name))
+                        .toArray())
+                .toArray(long[][]::new);
+    }
+
+    public int size() {
+        return nodes.size();
+    }
+
+    public Node get(int node) {
+        return nodes.get(node);
+    }
+
+    public String name(int node) {
+        return nodes.get(node).name();
+    }
+
+    /** The node's number, or -1. */
+    public int numberOf(@Nullable String name) {
+        return numbers.getOrDefault(name, -1);
+    }
+
+    /** The resources' names by number, starting with {@link #CPU}, {@link #MEMORY} and {@link #PODS}. */
+    public List<String> resources() {
+        return resources;
+    }
+
+    /** By node. */
+    public long[] allocatable(int resource) {
+        return allocatable[resource];
+    }
+
+    /** The amounts by resource number. */
+    public long[] vector(Resources amounts) {
+        long[] vector = new long[resources.size()];
+        Arrays.setAll(vector, resource -> amounts.get(resources.get(resource)));
+        return vector;
+    }
+
+    public Topology topology(String key) {
+        return topologies.computeIfAbsent(key, k -> new Topology(k, nodes));
+    }
+
+    /** The nodes whose NoSchedule and NoExecute taints are all tolerated. */
+    public BitSet tolerated(List<Toleration> tolerations) {
+        return tolerated.computeIfAbsent(
+                tolerations,
+                key -> where(node -> node.taints().stream().allMatch(t -> !t.isHard() || t.isToleratedBy(key))));
+    }
+
+    public BitSet allowed(NodeConstraints constraints) {
+        return allowed.computeIfAbsent(constraints, key -> where(key::allows));
+    }
+
+    /** A new set of the nodes that pass the test. */
+    public BitSet where(Predicate<Node> test) {
+        BitSet passing = new BitSet(nodes.size());
+        for (int node = 0; node < nodes.size(); node++) {
+            passing.set(node, test.test(nodes.get(node)));
+        }
+        return passing;
+    }
+}

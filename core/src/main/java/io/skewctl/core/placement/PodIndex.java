@@ -1,0 +1,151 @@
+package io.skewctl.core.placement;
+
+import io.skewctl.core.model.LabelSelector;
+import io.skewctl.core.model.Namespace;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodAffinity;
+import io.skewctl.core.model.PodAffinityTerm;
+import io.skewctl.core.model.Requirement;
+import io.skewctl.core.model.Snapshot;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts pods into shapes, and keeps the {@link PodCounts} that spreading and pod affinity read. */
+public final class PodIndex {
+    private final Snapshot snapshot;
+    private final NodeTable nodes;
+    private final Map<ShapeKey, Shape> shapes = new LinkedHashMap<>();
+    private final Map<Map.Entry<String, String>, List<Shape>> shapesByLabel = new HashMap<>();
+    private final Map<Query, PodCounts> queries = new HashMap<>();
+    private final Map<CarriedTerm, PodCounts> carriers = new LinkedHashMap<>();
+
+    /**
+     * An affinity term of pods in the cluster, which acts on the pods that it matches.
+     *
+     * @param weight negative for anti-affinity; 1 or -1 when required
+     */
+    public record CarriedTerm(PodAffinityTerm term, boolean required, int weight) {}
+
+    private record Query(List<PodAffinityTerm> allOf, boolean countsTerminating) {}
+
+    /** Specs are compared by identity: the loader shares them, and a deep comparison for each pod would be slow. */
+    private record ShapeKey(Pod pod) {
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public boolean equals(@Nullable Object other) {
+            return other instanceof ShapeKey that
+                    && pod.spec() == that.pod.spec()
+                    && pod.held().equals(that.pod.held())
+                    && pod.namespace().equals(that.pod.namespace())
+                    && Objects.equals(pod.controller(), that.pod.controller())
+                    && pod.labels().equals(that.pod.labels());
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * System.identityHashCode(pod.spec()) + pod.labels().hashCode();
+        }
+    }
+
+    PodIndex(Snapshot snapshot, NodeTable nodes) {
+        this.snapshot = snapshot;
+        this.nodes = nodes;
+    }
+
+    public Shape shapeOf(Pod pod) {
+        return shapes.computeIfAbsent(new ShapeKey(pod), unused -> newShape(pod));
+    }
+
+    /** The pods that a spread constraint counts: those of one namespace that are not terminating. */
+    public PodCounts spreadOver(String namespace, LabelSelector selector) {
+        var term = new PodAffinityTerm(selector, List.of(namespace), LabelSelector.NOTHING, "");
+        return queries.computeIfAbsent(new Query(List.of(term), false), this::count);
+    }
+
+    /** The pods that match all the terms, terminating or not. */
+    public PodCounts matching(List<PodAffinityTerm> terms) {
+        return queries.computeIfAbsent(new Query(terms, true), this::count);
+    }
+
+    /** Where the pods that carry each term are. It grows as new shapes appear. */
+    public Map<CarriedTerm, PodCounts> carriers() {
+        return Collections.unmodifiableMap(carriers);
+    }
+
+    public boolean matches(PodAffinityTerm term, Pod pod) {
+        return (term.namespaces().contains(pod.namespace())
+                        || term.namespaceSelector().matches(namespaceLabels(pod.namespace())))
+                && term.selector().matches(pod.labels());
+    }
+
+    private Map<String, String> namespaceLabels(String name) {
+        Namespace namespace = snapshot.namespaces().get(name);
+        return namespace == null ? Map.of() : namespace.labels();
+    }
+
+    private boolean matches(Query query, Shape shape) {
+        for (PodAffinityTerm term : query.allOf()) {
+            if (!matches(term, shape.sample())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private Shape newShape(Pod pod) {
+        Shape shape = new Shape(shapes.size(), pod, nodes);
+        pod.labels()
+                .forEach((key, value) -> shapesByLabel
+                        .computeIfAbsent(Map.entry(key, value), unused -> new ArrayList<>())
+                        .add(shape));
+        queries.forEach((query, counts) -> {
+            if (matches(query, shape)) {
+                shape.countedIn.add(counts);
+            }
+        });
+        carry(shape, pod.spec().affinity(), 1);
+        carry(shape, pod.spec().antiAffinity(), -1);
+        return shape;
+    }
+
+    private void carry(Shape shape, PodAffinity affinity, int sign) {
+        Consumer<CarriedTerm> carry =
+                term -> shape.countedIn.add(carriers.computeIfAbsent(term, unused -> new PodCounts(true)));
+        affinity.required().forEach(term -> carry.accept(new CarriedTerm(term, true, sign)));
+        affinity.preferred().forEach(term -> carry.accept(new CarriedTerm(term.term(), false, sign * term.weight())));
+    }
+
+    private PodCounts count(Query query) {
+        PodCounts counts = new PodCounts(query.countsTerminating());
+        for (Shape shape : narrowestCandidates(query.allOf().get(0).selector())) {
+            if (matches(query, shape)) {
+                shape.countedIn.add(counts);
+                shape.replicas.stream()
+                        .filter(replica -> replica.node != Replica.NOWHERE)
+                        .forEach(replica -> counts.add(replica, 1));
+            }
+        }
+        return counts;
+    }
+
+    private Collection<Shape> narrowestCandidates(LabelSelector selector) {
+        Collection<Shape> narrowest = shapes.values();
+        for (Requirement requirement : selector.requirements()) {
+            if (requirement.operator() == Requirement.Operator.IN
+                    && requirement.values().size() == 1) {
+                List<Shape> labelled = shapesByLabel.getOrDefault(
+                        Map.entry(requirement.key(), requirement.values().get(0)), List.of());
+                narrowest = labelled.size() < narrowest.size() ? labelled : narrowest;
+            }
+        }
+        return narrowest;
+    }
+}

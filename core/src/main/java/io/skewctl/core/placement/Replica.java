@@ -1,0 +1,58 @@
+package io.skewctl.core.placement;
+
+import io.skewctl.core.model.Pod;
+
+/** One pod in a {@link Placement}, which alone moves it. */
+public final class Replica {
+    public static final int NOWHERE = -1;
+
+    private final Pod pod;
+    private final Shape shape;
+    private final boolean original;
+    int node = NOWHERE;
+    boolean terminating;
+
+    Replica(Pod pod, Shape shape, boolean original) {
+        this.pod = pod;
+        this.shape = shape;
+        this.original = original;
+    }
+
+    /** For a replacement, the pod that it replaces. */
+    public Pod pod() {
+        return pod;
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    /** Whether it is in the snapshot, and so has a name that a plan can use. */
+    public boolean isOriginal() {
+        return original;
+    }
+
+    /** Whether the snapshot shows it on a node, so that a step can evict it from there. */
+    public boolean isSettled() {
+        return original && pod.nodeName() != null;
+    }
+
+    /** Its node's number, or {@link #NOWHERE} while it waits and once it is gone. */
+    public int node() {
+        return node;
+    }
+
+    public boolean isTerminating() {
+        return terminating;
+    }
+
+    /** Whether it would have to leave before its node could go. */
+    public boolean holdsNode() {
+        return !terminating && !pod.isNodeBound();
+    }
+
+    @Override
+    public String toString() {
+        return pod.id();
+    }
+}

@@ -1,0 +1,64 @@
+package io.skewctl.core.placement;
+
+import io.skewctl.core.model.Node;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** How one label divides the nodes into numbered domains. */
+public final class Topology {
+    private final String key;
+    private final int[] domains;
+    private final List<String> values = new ArrayList<>();
+    private final List<BitSet> members = new ArrayList<>();
+    private final BitSet labelled = new BitSet();
+
+    Topology(String key, List<Node> nodes) {
+        this.key = key;
+        domains = new int[nodes.size()];
+        Map<String, Integer> numbers = new HashMap<>();
+        for (int node = 0; node < domains.length; node++) {
+            String value = nodes.get(node).labels().get(key);
+            if (value == null) {
+                domains[node] = -1;
+                continue;
+            }
+            domains[node] = numbers.computeIfAbsent(value, unused -> values.size());
+            if (domains[node] == values.size()) {
+                values.add(value);
+                members.add(new BitSet());
+            }
+            members.get(domains[node]).set(node);
+            labelled.set(node);
+        }
+    }
+
+    public String key() {
+        return key;
+    }
+
+    public int size() {
+        return values.size();
+    }
+
+    /** The node's domain, or -1 if it lacks the label. */
+    public int domainOf(int node) {
+        return domains[node];
+    }
+
+    public String value(int domain) {
+        return values.get(domain);
+    }
+
+    /** Shared; not to be changed. */
+    public BitSet members(int domain) {
+        return members.get(domain);
+    }
+
+    /** The nodes that have the label. Shared; not to be changed. */
+    public BitSet labelled() {
+        return labelled;
+    }
+}

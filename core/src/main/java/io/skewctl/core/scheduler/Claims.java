@@ -1,0 +1,110 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.model.Coverage;
+import io.skewctl.core.model.LabelSelector;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.model.Storage;
+import io.skewctl.core.model.Volume;
+import io.skewctl.core.placement.Shape;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Looks up what stands behind a pod's volumes, for the four volume filters. */
+final class Claims {
+    private final Storage storage;
+    private final boolean allClaimsKnown;
+    private final Map<Shape, List<Use>> uses = new HashMap<>();
+
+    /**
+     * One claim of a pod.
+     *
+     * @param claim null if it is missing from the snapshot
+     * @param volume null if it is unbound or missing
+     * @param ephemeral the claim is made anew for each pod
+     */
+    record Use(
+            String name,
+            Storage.@Nullable Claim claim,
+            Storage.@Nullable PersistentVolume volume,
+            Storage.@Nullable StorageClass storageClass,
+            boolean ephemeral) {
+
+        boolean isUnbound() {
+            return claim != null && (claim.volumeName() == null || !claim.bindCompleted());
+        }
+
+        boolean isMissing() {
+            return claim == null
+                    || (isUnbound() ? claim.storageClass() != null && storageClass == null : volume == null);
+        }
+    }
+
+    Claims(Snapshot snapshot) {
+        storage = snapshot.storage();
+        allClaimsKnown = snapshot.coverage().of("PersistentVolumeClaim") == Coverage.Level.COMPLETE;
+    }
+
+    Storage storage() {
+        return storage;
+    }
+
+    /** Whether a claim that is not in the snapshot really does not exist. */
+    boolean allClaimsKnown() {
+        return allClaimsKnown;
+    }
+
+    List<Use> of(Shape pod) {
+        return uses.computeIfAbsent(pod, unused -> {
+            List<Use> found = new ArrayList<>();
+            String namespace = pod.sample().namespace();
+            for (Volume volume : pod.spec().volumes()) {
+                if (volume instanceof Volume.Claim named) {
+                    String id = namespace + "/" + named.claimName();
+                    found.add(use(id, storage.claims().get(id), false));
+                } else if (volume instanceof Volume.Ephemeral ephemeral) {
+                    found.add(use(ephemeral.name(), freshClaim(namespace, ephemeral), true));
+                }
+            }
+            return found;
+        });
+    }
+
+    private Use use(String name, Storage.@Nullable Claim claim, boolean ephemeral) {
+        String volume = claim == null ? null : claim.volumeName();
+        String storageClass = claim == null ? null : claim.storageClass();
+        return new Use(
+                name,
+                claim,
+                volume == null ? null : storage.volumes().get(volume),
+                storageClass == null ? null : storage.classes().get(storageClass),
+                ephemeral);
+    }
+
+    private Storage.@Nullable Claim freshClaim(String namespace, Volume.Ephemeral volume) {
+        String storageClass = volume.storageClass() != null
+                ? volume.storageClass()
+                : storage.classes().values().stream()
+                        .filter(Storage.StorageClass::isDefault)
+                        .map(Storage.StorageClass::name)
+                        .findFirst()
+                        .orElse(null);
+        if (storageClass == null) {
+            return null;
+        }
+        return new Storage.Claim(
+                namespace,
+                volume.name(),
+                null,
+                false,
+                false,
+                storageClass,
+                List.of("ReadWriteOnce"),
+                volume.bytes(),
+                false,
+                LabelSelector.EVERYTHING,
+                null);
+    }
+}

@@ -1,0 +1,58 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.policy.SchedulerConfig;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The plugins of one scheduler profile, by name and in upstream's order. */
+final class Framework {
+    final SchedulerConfig.Profile profile;
+    final Map<String, Filter> filters = new LinkedHashMap<>();
+    final Map<String, Scorer> scorers = new LinkedHashMap<>();
+    final PodTopologySpread spread;
+    final InterPodAffinity podAffinity;
+
+    Framework(Placement placement, Claims claims, SchedulerConfig.Profile profile, KubeVersion version) {
+        this.profile = profile;
+        spread = new PodTopologySpread(placement, profile.defaultSpread(), version);
+        podAffinity = new InterPodAffinity(placement, profile);
+        // NodeName is left out: a pod that names its node never reaches the scheduler.
+        List<Object> plugins = List.of(
+                new NodeUnschedulable(placement),
+                new TaintToleration(placement),
+                new NodeAffinity(placement, profile.addedAffinity()),
+                new NodePorts(placement, version),
+                new NodeResourcesFit(placement, profile.fit()),
+                new VolumeRestrictions(placement, claims),
+                new NodeVolumeLimits(placement, claims, version),
+                new VolumeBinding(placement, claims),
+                new VolumeZone(placement, claims),
+                spread,
+                podAffinity,
+                new NodeResourcesBalancedAllocation(placement, profile.balancedResources(), version),
+                new ImageLocality(placement, version));
+        for (Object plugin : plugins) {
+            String name = plugin.getClass().getSimpleName();
+            if (plugin instanceof Filter filter && profile.filters().contains(name)) {
+                filters.put(name, filter);
+            }
+            if (plugin instanceof Scorer scorer && profile.scorers().containsKey(name)) {
+                scorers.put(name, scorer);
+            }
+        }
+    }
+
+    int weight(String scorer) {
+        return profile.scorers().getOrDefault(scorer, 0);
+    }
+
+    /** How many feasible nodes kube-scheduler looks for before it stops filtering. */
+    int sampleSize(int nodes) {
+        int configured = profile.percentageOfNodesToScore();
+        int percent = configured > 0 ? configured : Math.max(5, 50 - nodes / 125);
+        return Math.max(100, nodes * percent / 100);
+    }
+}

@@ -1,0 +1,74 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.model.Container;
+import io.skewctl.core.model.Demand;
+import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Shape;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Prefers nodes that already have the pod's images, and so pulls a replacement back to its old node. */
+final class ImageLocality implements Scorer {
+    private static final long LEAST = 23L << 20;
+    private static final long MOST_PER_CONTAINER = 1000L << 20;
+
+    private final Placement placement;
+    private final boolean initContainersCount;
+    private final Map<String, Image> images = new HashMap<>();
+
+    /** {@code bytes} is the first size seen under the name, as in upstream's cache. */
+    private record Image(long bytes, BitSet nodes) {}
+
+    ImageLocality(Placement placement, KubeVersion version) {
+        this.placement = placement;
+        initContainersCount = version.atLeast(30);
+        for (int node = 0; node < placement.nodes().size(); node++) {
+            for (Map.Entry<String, Long> image :
+                    placement.nodes().get(node).images().entrySet()) {
+                images.computeIfAbsent(image.getKey(), unused -> new Image(image.getValue(), new BitSet()))
+                        .nodes()
+                        .set(node);
+            }
+        }
+    }
+
+    @Override
+    public Scoring scoring(Shape pod) {
+        Demand demand = pod.spec().demand();
+        List<Container> containers = initContainersCount ? demand.allContainers() : demand.containers();
+        return nodes -> {
+            int[] scores = new int[nodes.length];
+            long[] sums = cachedBytes(containers);
+            long most = MOST_PER_CONTAINER * containers.size();
+            for (int i = 0; i < nodes.length && sums.length > 0; i++) {
+                if (sums[nodes[i]] > LEAST) {
+                    scores[i] = (int) (MAX_SCORE * (Math.min(sums[nodes[i]], most) - LEAST) / (most - LEAST));
+                }
+            }
+            return scores;
+        };
+    }
+
+    /** By node, scaled down for rare images; empty if no node has any. */
+    private long[] cachedBytes(List<Container> containers) {
+        long[] sums = {};
+        for (Container container : containers) {
+            String name = container.image();
+            Image image = images.get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest");
+            if (image != null) {
+                sums = sums.length > 0 ? sums : new long[placement.nodes().size()];
+                BitSet holders = (BitSet) image.nodes().clone();
+                holders.and(placement.present());
+                double spread =
+                        (double) holders.cardinality() / placement.present().cardinality();
+                for (int node = holders.nextSetBit(0); node >= 0; node = holders.nextSetBit(node + 1)) {
+                    sums[node] += (long) (image.bytes() * spread);
+                }
+            }
+        }
+        return sums;
+    }
+}

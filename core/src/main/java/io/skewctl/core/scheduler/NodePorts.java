@@ -1,0 +1,55 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.model.Container;
+import io.skewctl.core.model.Demand;
+import io.skewctl.core.model.HostPort;
+import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
+import io.skewctl.core.report.Check;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** No two pods on a node hold the same host port. */
+final class NodePorts implements Filter {
+    private final Placement placement;
+    private final boolean sidecarsCount;
+    private final Map<Shape, List<HostPort>> ports = new HashMap<>();
+
+    NodePorts(Placement placement, KubeVersion version) {
+        this.placement = placement;
+        sidecarsCount = version.atLeast(34);
+    }
+
+    @Override
+    public @Nullable Check check(Shape pod) {
+        List<HostPort> wanted = portsOf(pod);
+        return wanted.isEmpty() ? null : new Conflicts(node -> conflict(wanted, node));
+    }
+
+    private @Nullable Supplier<String> conflict(List<HostPort> wanted, int node) {
+        for (Replica holder : placement.holders(node)) {
+            for (HostPort held : portsOf(holder.shape())) {
+                if (wanted.stream().anyMatch(held::conflictsWith)) {
+                    return () -> "host port " + held.port() + "/" + held.protocol() + " is taken";
+                }
+            }
+        }
+        return null;
+    }
+
+    private List<HostPort> portsOf(Shape pod) {
+        return ports.computeIfAbsent(pod, unused -> {
+            Demand demand = pod.spec().demand();
+            Stream<Container> sidecars = demand.initContainers().stream().filter(c -> sidecarsCount && c.sidecar());
+            return Stream.concat(demand.containers().stream(), sidecars)
+                    .flatMap(container -> container.hostPorts().stream())
+                    .toList();
+        });
+    }
+}

@@ -1,0 +1,92 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.model.Volume;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Shape;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A node attaches at most as many volumes of a CSI driver as its CSINode allows. */
+final class NodeVolumeLimits implements Filter {
+    private static final Map<String, String> MIGRATED_DRIVERS = Map.of(
+            "awsElasticBlockStore", "ebs.csi.aws.com",
+            "kubernetes.io/aws-ebs", "ebs.csi.aws.com",
+            "gcePersistentDisk", "pd.csi.storage.gke.io",
+            "kubernetes.io/gce-pd", "pd.csi.storage.gke.io",
+            "kubernetes.io/azure-disk", "disk.csi.azure.com",
+            "kubernetes.io/cinder", "cinder.csi.openstack.org");
+
+    private final Placement placement;
+    private final Claims claims;
+    private final Map<String, List<Attached>> attachments = new HashMap<>();
+
+    /** {@code user} tells apart the ephemeral volumes of pods that share a spec; it is null for the rest. */
+    private record Attached(
+            String driver, String id, @Nullable Object user) {}
+
+    NodeVolumeLimits(Placement placement, Claims claims, KubeVersion version) {
+        this.placement = placement;
+        this.claims = claims;
+        if (version.atLeast(32)) {
+            claims.storage()
+                    .attachments()
+                    .forEach(attachment -> attachments
+                            .computeIfAbsent(attachment.nodeName(), unused -> new ArrayList<>())
+                            .add(new Attached(attachment.driver(), attachment.volumeName(), null)));
+        }
+    }
+
+    @Override
+    public @Nullable Check check(Shape pod) {
+        List<Attached> wanted = volumesOf(pod, pod);
+        return wanted.isEmpty() ? null : new Conflicts(node -> excess(wanted, node));
+    }
+
+    private @Nullable Supplier<String> excess(List<Attached> wanted, int node) {
+        String name = placement.nodes().name(node);
+        Map<String, Integer> limits = claims.storage().attachLimits().get(name);
+        if (limits == null) {
+            return null;
+        }
+        Set<Attached> attached = new HashSet<>(attachments.getOrDefault(name, List.of()));
+        placement.holders(node).forEach(holder -> attached.addAll(volumesOf(holder.shape(), holder)));
+        for (Attached volume : wanted) {
+            Integer limit = limits.get(volume.driver());
+            if (limit != null
+                    && attached.add(volume)
+                    && attached.stream()
+                                    .filter(other -> other.driver().equals(volume.driver()))
+                                    .count()
+                            > limit) {
+                return () -> "can attach no more than " + limit + " volumes of " + volume.driver();
+            }
+        }
+        return null;
+    }
+
+    private List<Attached> volumesOf(Shape pod, Object user) {
+        List<Attached> volumes = new ArrayList<>();
+        for (Claims.Use use : claims.of(pod)) {
+            if (use.volume() != null && use.volume().driver() != null) {
+                volumes.add(new Attached(use.volume().driver(), use.volume().name(), null));
+            } else if (use.volume() == null && use.storageClass() != null) {
+                String provisioner = use.storageClass().provisioner();
+                String driver = MIGRATED_DRIVERS.getOrDefault(provisioner, provisioner);
+                volumes.add(new Attached(driver, use.name(), use.ephemeral() ? user : null));
+            }
+        }
+        for (Volume volume : pod.spec().volumes()) {
+            if (volume instanceof Volume.Disk disk && MIGRATED_DRIVERS.containsKey(disk.source())) {
+                volumes.add(new Attached(MIGRATED_DRIVERS.get(disk.source()), disk.id(), null));
+            }
+        }
+        return volumes;
+    }
+}

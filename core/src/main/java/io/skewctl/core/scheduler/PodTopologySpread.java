@@ -1,0 +1,160 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.model.LabelSelector;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.SpreadConstraint;
+import io.skewctl.core.placement.NodeTable;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.PodCounts;
+import io.skewctl.core.placement.Shape;
+import io.skewctl.core.placement.Topology;
+import io.skewctl.core.report.Check;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Filters on DoNotSchedule constraints, and scores on ScheduleAnyway ones or else the profile's defaults. */
+final class PodTopologySpread implements Filter, Scorer {
+    private static final List<SpreadConstraint> SYSTEM_DEFAULTS = List.of(soft(Node.HOSTNAME, 3), soft(Node.ZONE, 5));
+
+    private final Placement placement;
+    private final @Nullable List<SpreadConstraint> listedDefaults;
+    private final KubeVersion version;
+    private final Map<Shape, List<Spread>> spreads = new HashMap<>();
+
+    PodTopologySpread(Placement placement, @Nullable List<SpreadConstraint> listedDefaults, KubeVersion version) {
+        this.placement = placement;
+        this.listedDefaults = listedDefaults;
+        this.version = version;
+    }
+
+    private static SpreadConstraint soft(String key, int maxSkew) {
+        return new SpreadConstraint(key, maxSkew, false, LabelSelector.EVERYTHING, List.of(), 1, true, false);
+    }
+
+    /** The pod's own constraints, or else the default ones. */
+    List<Spread> spreadsOf(Shape pod) {
+        return spreads.computeIfAbsent(pod, unused -> {
+            boolean own = !pod.spec().spread().isEmpty();
+            List<SpreadConstraint> constraints = own
+                    ? pod.spec().spread().stream()
+                            .map(c -> c.resolvedFor(pod.sample().labels()))
+                            .toList()
+                    : defaultsFor(pod.sample());
+            List<SpreadConstraint> requiringKeys = own || listedDefaults != null ? constraints : List.of();
+            return constraints.stream()
+                    .map(constraint -> spread(pod, constraint, requiringKeys))
+                    .toList();
+        });
+    }
+
+    private Spread spread(Shape pod, SpreadConstraint constraint, List<SpreadConstraint> requiringKeys) {
+        NodeTable nodes = placement.nodes();
+        List<Topology> requiredKeys = requiringKeys.stream()
+                .filter(other -> other.hard() == constraint.hard())
+                .map(other -> nodes.topology(other.topologyKey()))
+                .toList();
+        PodCounts pods = constraint.selector().isEmpty() && version.atLeast(27)
+                ? null
+                : placement.index().spreadOver(pod.sample().namespace(), constraint.selector());
+        return new Spread(placement, pod, constraint, nodes.topology(constraint.topologyKey()), requiredKeys, pods);
+    }
+
+    private List<SpreadConstraint> defaultsFor(Pod pod) {
+        Controller owner = placement.snapshot().controllerOf(pod);
+        LabelSelector selector = placement.snapshot().namespaceOf(pod).serviceSelectors().stream()
+                .filter(service -> service.matches(pod.labels()))
+                .reduce(
+                        owner != null && pod.isReplicated() ? owner.selector() : LabelSelector.EVERYTHING,
+                        LabelSelector::and);
+        if (selector.isEmpty()) {
+            return List.of();
+        }
+        return (listedDefaults != null ? listedDefaults : SYSTEM_DEFAULTS)
+                .stream().map(constraint -> constraint.withSelector(selector)).toList();
+    }
+
+    private List<Spread> spreadsOf(Shape pod, boolean hard) {
+        return spreadsOf(pod).stream()
+                .filter(spread -> spread.constraint().hard() == hard)
+                .toList();
+    }
+
+    @Override
+    public @Nullable Check check(Shape pod) {
+        List<Limit> limits = spreadsOf(pod, true).stream().map(Limit::new).toList();
+        return limits.isEmpty() ? null : new Limits(limits);
+    }
+
+    private static final class Limit {
+        private final Spread spread;
+        private final int[] counts;
+        private final int minimum;
+        private final int self;
+
+        Limit(Spread spread) {
+            this.spread = spread;
+            counts = spread.counts();
+            minimum = spread.minimum(counts);
+            self = spread.constraint().selector().matches(spread.pod().sample().labels()) ? 1 : 0;
+        }
+
+        boolean passes(int node) {
+            int domain = spread.topology().domainOf(node);
+            return domain >= 0
+                    && countWithPod(domain) - minimum <= spread.constraint().maxSkew();
+        }
+
+        private int countWithPod(int domain) {
+            return Math.max(0, counts[domain]) + self;
+        }
+
+        String reason(int node) {
+            Topology topology = spread.topology();
+            int domain = topology.domainOf(node);
+            if (domain < 0) {
+                return "lacks the label " + topology.key() + ", which a spread constraint needs";
+            }
+            return "its " + topology.key() + " would hold " + countWithPod(domain) + " matching pods against " + minimum
+                    + " in the emptiest, beyond maxSkew " + spread.constraint().maxSkew();
+        }
+    }
+
+    private record Limits(List<Limit> limits) implements Check {
+        @Override
+        public boolean passes(int node) {
+            for (int i = 0; i < limits.size(); i++) {
+                if (!limits.get(i).passes(node)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        @Override
+        public List<String> reasons(int node) {
+            return limits.stream()
+                    .filter(limit -> !limit.passes(node))
+                    .map(limit -> limit.reason(node))
+                    .toList();
+        }
+
+        @Override
+        public boolean curable(int node) {
+            return limits.stream().allMatch(limit -> limit.spread.topology().domainOf(node) >= 0);
+        }
+    }
+
+    @Override
+    public @Nullable Scoring scoring(Shape pod) {
+        List<Spread> soft = spreadsOf(pod, false);
+        if (soft.isEmpty()) {
+            return version.atLeast(28) ? null : Scorer.flat();
+        }
+        return new SpreadScoring(soft, version.atLeast(24));
+    }
+}

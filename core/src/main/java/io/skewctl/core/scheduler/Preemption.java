@@ -1,0 +1,88 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+
+/** Which pods stand between a waiting pod and a node. */
+public final class Preemption {
+    /** The order in which kube-scheduler spares victims. */
+    private static final Comparator<Replica> MOST_IMPORTANT_FIRST = Comparator.<Replica>comparingInt(
+                    pod -> pod.shape().spec().priority())
+            .reversed()
+            .thenComparing(pod -> pod.pod().status().startTime(), Comparator.nullsLast(Comparator.naturalOrder()))
+            .thenComparing(pod -> pod.pod().id());
+
+    private final Scheduler scheduler;
+    private final Placement placement;
+    private final int lowestPriority;
+
+    public Preemption(Scheduler scheduler) {
+        this.scheduler = scheduler;
+        placement = scheduler.placement();
+        lowestPriority = placement.originals().stream()
+                .mapToInt(pod -> pod.shape().spec().priority())
+                .min()
+                .orElse(0);
+    }
+
+    /** Those of the nodes on which the pod would fit after deleting pods of lower priority. */
+    public int[] options(Shape pod, BitSet among) {
+        if (!pod.spec().mayPreempt() || pod.spec().priority() <= lowestPriority) {
+            return new int[0];
+        }
+        int[] curable = among.stream().filter(scheduler.filter(pod)::isCurable).toArray();
+        return Arrays.stream(curable)
+                .filter(node -> fitsWithout(pod, node, outranked(pod, node)))
+                .toArray();
+    }
+
+    /** The pods that kube-scheduler would delete on one of the {@link #options}, PodDisruptionBudgets aside. */
+    public List<Replica> victims(Shape pod, int node) {
+        return inTheWay(
+                pod,
+                node,
+                outranked(pod, node).stream().sorted(MOST_IMPORTANT_FIRST).toList());
+    }
+
+    /**
+     * Those of {@code removable} that must go for the pod to fit on the node, sparing the earlier ones first. Empty if
+     * it does not fit even without them all.
+     */
+    public List<Replica> inTheWay(Shape pod, int node, List<Replica> removable) {
+        int mark = placement.mark();
+        int[] homes = removable.stream().mapToInt(Replica::node).toArray();
+        removable.forEach(placement::delete);
+        List<Replica> victims = new ArrayList<>();
+        if (scheduler.filter(pod).allows(node)) {
+            for (int i = 0; i < homes.length; i++) {
+                placement.bind(removable.get(i), homes[i]);
+                if (!scheduler.filter(pod).allows(node)) {
+                    placement.delete(removable.get(i));
+                    victims.add(removable.get(i));
+                }
+            }
+        }
+        placement.rollBack(mark);
+        return victims;
+    }
+
+    private boolean fitsWithout(Shape pod, int node, List<Replica> others) {
+        int mark = placement.mark();
+        others.forEach(placement::delete);
+        boolean fits = !others.isEmpty() && scheduler.filter(pod).allows(node);
+        placement.rollBack(mark);
+        return fits;
+    }
+
+    private List<Replica> outranked(Shape pod, int node) {
+        return placement.residents(node).stream()
+                .filter(other -> other.shape().spec().priority() < pod.spec().priority())
+                .toList();
+    }
+}

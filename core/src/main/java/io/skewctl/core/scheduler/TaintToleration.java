@@ -1,0 +1,62 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.model.Taint;
+import io.skewctl.core.model.Toleration;
+import io.skewctl.core.placement.NodeTable;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Shape;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Filters on NoSchedule and NoExecute taints, and scores on PreferNoSchedule ones. */
+final class TaintToleration implements Filter, Scorer {
+    private final Placement placement;
+    private final NodeTable nodes;
+    private final Map<List<Toleration>, Scoring> scorings = new HashMap<>();
+
+    TaintToleration(Placement placement) {
+        this.placement = placement;
+        nodes = placement.nodes();
+    }
+
+    /** A new set of the nodes whose hard taints the pod tolerates, those of cordons included. */
+    static BitSet tolerated(Placement placement, Shape pod) {
+        BitSet tolerated =
+                (BitSet) placement.nodes().tolerated(pod.spec().tolerations()).clone();
+        if (!pod.toleratesCordon()) {
+            tolerated.andNot(placement.cordoned());
+        }
+        return tolerated;
+    }
+
+    @Override
+    public Check check(Shape pod) {
+        return new Fixed(
+                tolerated(placement, pod),
+                node -> "has the untolerated taint "
+                        + untolerated(node, pod.spec().tolerations(), true)
+                                .findFirst()
+                                .orElse(Taint.CORDON));
+    }
+
+    @Override
+    public Scoring scoring(Shape pod) {
+        return scorings.computeIfAbsent(pod.spec().tolerations(), tolerations -> {
+            int[] counts = new int[nodes.size()];
+            Arrays.setAll(
+                    counts, node -> (int) untolerated(node, tolerations, false).count());
+            return Arrays.stream(counts).anyMatch(count -> count > 0)
+                    ? new ShareOfMax(node -> counts[node], true)
+                    : Scorer.flat();
+        });
+    }
+
+    private Stream<Taint> untolerated(int node, List<Toleration> tolerations, boolean hard) {
+        return nodes.get(node).taints().stream()
+                .filter(taint -> taint.isHard() == hard && !taint.isToleratedBy(tolerations));
+    }
+}

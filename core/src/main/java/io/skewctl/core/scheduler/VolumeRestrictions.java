@@ -1,0 +1,60 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.model.Volume;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Shape;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Disks that two pods of one node may not share, and ReadWriteOncePod claims that no two pods may. */
+final class VolumeRestrictions implements Filter {
+    private final Placement placement;
+    private final Claims claims;
+
+    VolumeRestrictions(Placement placement, Claims claims) {
+        this.placement = placement;
+        this.claims = claims;
+    }
+
+    @Override
+    public @Nullable Check check(Shape pod) {
+        for (Claims.Use use : claims.of(pod)) {
+            if (use.claim() != null && use.claim().accessModes().contains("ReadWriteOncePod") && isInUse(use.name())) {
+                return new Conflicts(node -> () -> "the ReadWriteOncePod claim " + use.name() + " is in use");
+            }
+        }
+        List<Volume.Disk> disks = disks(pod).toList();
+        return disks.isEmpty() ? null : new Conflicts(node -> conflict(disks, node));
+    }
+
+    private boolean isInUse(String claim) {
+        return placement.present().stream()
+                .anyMatch(node -> placement.holders(node).stream()
+                        .flatMap(holder -> claims.of(holder.shape()).stream())
+                        .anyMatch(use -> use.name().equals(claim)));
+    }
+
+    private @Nullable Supplier<String> conflict(List<Volume.Disk> disks, int node) {
+        for (Volume.Disk disk : disks) {
+            if (placement.holders(node).stream()
+                    .flatMap(pod -> disks(pod.shape()))
+                    .anyMatch(held -> clash(disk, held))) {
+                return () -> "the " + disk.source() + " volume " + disk.id() + " is in use";
+            }
+        }
+        return null;
+    }
+
+    private static boolean clash(Volume.Disk one, Volume.Disk other) {
+        boolean shareable = one.readOnly() && other.readOnly() && !one.source().equals("awsElasticBlockStore");
+        return one.source().equals(other.source()) && one.id().equals(other.id()) && !shareable;
+    }
+
+    private static Stream<Volume.Disk> disks(Shape pod) {
+        return pod.spec().volumes().stream()
+                .filter(Volume.Disk.class::isInstance)
+                .map(Volume.Disk.class::cast);
+    }
+}

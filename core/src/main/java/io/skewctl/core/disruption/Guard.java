@@ -1,0 +1,254 @@
+package io.skewctl.core.disruption;
+
+import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodSpec;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.model.Storage;
+import io.skewctl.core.model.Volume;
+import io.skewctl.core.placement.NodeTable;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.policy.Durations;
+import io.skewctl.core.policy.Protections;
+import io.skewctl.core.scheduler.Scheduler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The protections: which pods a plan must not evict, and which nodes it must not remove. */
+public final class Guard {
+    private static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
+    private static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+    private static final Pattern ORDINAL = Pattern.compile(".*-(\\d{1,9})");
+
+    private final Scheduler scheduler;
+    private final Snapshot snapshot;
+    private final Protections protections;
+    private final Budgets budgets;
+    private final Workloads workloads;
+    private final IdentityHashMap<Pod, Optional<Obstacle>> verdicts = new IdentityHashMap<>();
+
+    public Guard(Scheduler scheduler, Protections protections) {
+        this.scheduler = scheduler;
+        snapshot = scheduler.placement().snapshot();
+        this.protections = protections;
+        budgets = new Budgets(snapshot);
+        workloads = new Workloads(snapshot);
+    }
+
+    public Budgets budgets() {
+        return budgets;
+    }
+
+    public Workloads workloads() {
+        return workloads;
+    }
+
+    /** The first reason why the bound pod must stay. */
+    public Optional<Obstacle> protects(Replica replica) {
+        return verdicts.computeIfAbsent(
+                replica.pod(),
+                pod -> byOwner(pod)
+                        .or(() -> byState(pod))
+                        .or(() -> optOut(pod))
+                        .or(() -> byContents(pod))
+                        .or(() -> byPolicy(pod))
+                        .or(() -> budgets.ruleOn(pod) instanceof Budgets.Refused no
+                                ? Optional.of(no.obstacle())
+                                : Optional.empty())
+                        .or(() ->
+                                scheduler.whyUnmodelled(replica.shape()).map(why -> new Obstacle("Unmodelled", why))));
+    }
+
+    /** The first reason why the node must stay, whatever becomes of its movable pods. */
+    public Optional<Obstacle> keeps(int number) {
+        Node node = scheduler.placement().nodes().get(number);
+        Optional<Obstacle> annotated = Stream.of(
+                        DO_NOT_DISRUPT,
+                        "karpenter.sh/do-not-consolidate",
+                        "cluster-autoscaler.kubernetes.io/scale-down-disabled")
+                .filter(key -> protections.optOuts()
+                        && "true".equals(node.annotations().get(key)))
+                .findFirst()
+                .map(key -> new Obstacle("OptOut", "the node is annotated " + key));
+        return Obstacle.when(node.isControlPlane(), "ControlPlane", () -> "it is a control-plane node")
+                .or(() ->
+                        Obstacle.when(!node.ready(), "NodeNotReady", () -> "it is not Ready, so its state is unknown"))
+                .or(() -> annotated)
+                .or(() -> scheduler.placement().residents(number).stream()
+                        .map(Replica::pod)
+                        .filter(pod -> pod.isNodeBound() && protections.optOuts() && forbidsDisruption(pod))
+                        .min(Comparator.comparing(Pod::id))
+                        .map(pod -> new Obstacle("OptOut", "its pod " + pod.id() + " is annotated " + DO_NOT_DISRUPT)));
+    }
+
+    private Optional<Obstacle> byOwner(Pod pod) {
+        Owner owner = pod.controller();
+        if (pod.isStatic()) {
+            return Optional.of(new Obstacle("StaticPod", "it is a static pod, which belongs to its node"));
+        }
+        if (pod.isNodeBound()
+                || "true".equals(pod.annotations().get("cluster-autoscaler.kubernetes.io/daemonset-pod"))) {
+            return Optional.of(new Obstacle("DaemonSet", "it is a DaemonSet pod, which belongs to its node"));
+        }
+        if (owner == null) {
+            return Obstacle.when(
+                    protections.noController(), "NoController", () -> "it has no controller to recreate it");
+        }
+        if (owner.is("Job")) {
+            return Obstacle.when(protections.jobs(), "Job", () -> "its Job would lose its work and count a failure");
+        }
+        return Obstacle.when(
+                protections.customResources() && !pod.isReplicated(),
+                "CustomResource",
+                () -> "what its controller, a " + owner.kind() + ", does about an eviction cannot be known");
+    }
+
+    /** States in which an eviction would not complete, or nothing would come back. */
+    private Optional<Obstacle> byState(Pod pod) {
+        NodeTable nodes = scheduler.placement().nodes();
+        int node = nodes.numberOf(pod.nodeName());
+        if (pod.terminating()) {
+            return Optional.of(new Obstacle("Terminating", "it is already terminating"));
+        }
+        if (node >= 0 && !nodes.get(node).ready()) {
+            return Optional.of(
+                    new Obstacle("NodeNotReady", "its node is not Ready, so it would never finish terminating"));
+        }
+        Controller controller = snapshot.controllerOf(pod);
+        List<Pod> siblings = workloads.siblingsOf(pod);
+        if (controller != null
+                && pod.isReplicated()
+                && controller.replicas() != null
+                && siblings.size() > controller.replicas()) {
+            return Optional.of(new Obstacle(
+                    "ScalingDown",
+                    "its " + controller.id().kind() + " has more pods than it wants, and would not replace it"));
+        }
+        if (controller == null
+                || controller.ordinals() == null
+                || !controller.ordinals().orderedReady()) {
+            return Optional.empty();
+        }
+        return siblings.stream()
+                .filter(other -> !other.status().ready() && ordinal(other) < ordinal(pod))
+                .findFirst()
+                .map(sick -> new Obstacle(
+                        "OrderedReady",
+                        "its StatefulSet would not recreate it while " + sick.name() + " is not Ready"));
+    }
+
+    private static int ordinal(Pod pod) {
+        Matcher suffix = ORDINAL.matcher(pod.name());
+        return suffix.matches() ? Integer.parseInt(suffix.group(1)) : 0;
+    }
+
+    private Optional<Obstacle> optOut(Pod pod) {
+        Map<String, String> annotations = pod.annotations();
+        Map<String, Boolean> marks = new TreeMap<>(Map.of(
+                DO_NOT_DISRUPT,
+                forbidsDisruption(pod),
+                "karpenter.sh/do-not-evict",
+                "true".equals(annotations.get("karpenter.sh/do-not-evict")),
+                SAFE_TO_EVICT + "=false",
+                "false".equals(annotations.get(SAFE_TO_EVICT)),
+                Pod.PREFER_NO_EVICTION,
+                annotations.containsKey(Pod.PREFER_NO_EVICTION)));
+        return marks.entrySet().stream()
+                .filter(mark -> protections.optOuts() && mark.getValue())
+                .findFirst()
+                .map(mark -> new Obstacle("OptOut", "it is annotated " + mark.getKey()));
+    }
+
+    /** Karpenter's annotation is {@code true}, or a duration counted from the pod's start. */
+    private boolean forbidsDisruption(Pod pod) {
+        String value = pod.annotations().get(DO_NOT_DISRUPT);
+        return value != null
+                && (value.equals("true")
+                        || Durations.parse(value)
+                                .filter(term -> isYoungerThan(pod, term))
+                                .isPresent());
+    }
+
+    private boolean isYoungerThan(Pod pod, Duration age) {
+        Instant started = pod.status().startTime();
+        return started == null || Duration.between(started, snapshot.now()).compareTo(age) < 0;
+    }
+
+    private Optional<Obstacle> byContents(Pod pod) {
+        return Obstacle.when(
+                        protections.systemCritical() && pod.spec().priority() >= PodSpec.SYSTEM_CRITICAL,
+                        "SystemCritical",
+                        () -> "it has a system-critical priority")
+                .or(() -> Obstacle.when(
+                        protections.localStorage()
+                                && pod.spec().volumes().stream().anyMatch(volume -> holdsLocalData(pod, volume)),
+                        "LocalStorage",
+                        () -> "it would lose the data in its hostPath or emptyDir volume"));
+    }
+
+    /** The pod's author can declare local data expendable, in the autoscaler's or the descheduler's way. */
+    private static boolean holdsLocalData(Pod pod, Volume volume) {
+        String name = volume instanceof Volume.HostPath path
+                ? path.name()
+                : volume instanceof Volume.EmptyDir dir && !dir.inMemory() ? dir.name() : null;
+        String expendable = pod.annotations().getOrDefault(SAFE_TO_EVICT + "-local-volumes", "");
+        return name != null
+                && !"true".equals(pod.annotations().get(SAFE_TO_EVICT))
+                && !pod.annotations().containsKey(Pod.ALWAYS_EVICT)
+                && Arrays.stream(expendable.split(",")).map(String::strip).noneMatch(name::equals);
+    }
+
+    private Optional<Obstacle> byPolicy(Pod pod) {
+        Integer floor = protections.minPriorityClass() != null
+                ? snapshot.priorityClasses().get(protections.minPriorityClass())
+                : protections.minPriority();
+        return Obstacle.when(
+                        protections.singleReplicas() && workloads.isOnlyReadyReplica(pod),
+                        "SingleReplica",
+                        () -> "it is the only Ready replica, and the policy forbids downtime")
+                .or(() -> Obstacle.when(
+                        protections.withClaims()
+                                && pod.spec().volumes().stream().anyMatch(v -> isProtectedClaim(pod, v)),
+                        "PersistentVolumeClaim",
+                        () -> "the policy protects pods with a PersistentVolumeClaim"))
+                .or(() -> Obstacle.when(
+                        protections.withoutBudget() && budgets.covering(pod).isEmpty(),
+                        "NoPodDisruptionBudget",
+                        () -> "the policy protects pods that no PodDisruptionBudget covers"))
+                .or(() -> Obstacle.when(
+                        floor != null && pod.spec().priority() >= floor,
+                        "Priority",
+                        () -> "the policy protects pods of priority " + floor + " or more"))
+                .or(() -> Obstacle.when(
+                        workloads.siblingsOf(pod).size() < protections.minReplicas(),
+                        "MinReplicas",
+                        () -> "the policy protects controllers with fewer than " + protections.minReplicas() + " pods"))
+                .or(() -> Obstacle.when(
+                        !protections.minPodAge().isZero() && isYoungerThan(pod, protections.minPodAge()),
+                        "MinPodAge",
+                        () -> "it is younger than the policy's minimum age"));
+    }
+
+    private boolean isProtectedClaim(Pod pod, Volume volume) {
+        if (!(volume instanceof Volume.Claim used)) {
+            return false;
+        }
+        Storage.Claim claim = snapshot.storage().claims().get(pod.namespace() + "/" + used.claimName());
+        return protections.claimClasses().isEmpty()
+                || claim == null
+                || claim.storageClass() == null
+                || protections.claimClasses().contains(claim.storageClass());
+    }
+}

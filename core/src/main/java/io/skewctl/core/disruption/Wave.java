@@ -1,0 +1,87 @@
+package io.skewctl.core.disruption;
+
+import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.placement.Placement;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** What one wave has spent of each budget. Everything is whole again in the next, once the replacements are Ready. */
+public final class Wave {
+    private final Placement placement;
+    private final Guard guard;
+    private final IdentityHashMap<Pod, Optional<Allowance>> allowances = new IdentityHashMap<>();
+    private final Map<Owner, Allowance> quarters = new HashMap<>();
+    private Map<String, Integer> spent = new HashMap<>();
+    private int number = 1;
+
+    /** {@code name} is both the key that spending is counted under and what a message calls it. */
+    private record Allowance(String code, String name, int size) {}
+
+    public Wave(Placement placement, Guard guard) {
+        this.placement = placement;
+        this.guard = guard;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public void advance() {
+        Map<String, Integer> before = spent;
+        spent = new HashMap<>();
+        number++;
+        placement.onRollBack(() -> {
+            spent = before;
+            number--;
+        });
+    }
+
+    public boolean admits(Pod pod) {
+        return allowanceOf(pod).filter(this::isSpent).isEmpty();
+    }
+
+    /** Why the pod must wait for a later wave. */
+    public Optional<Obstacle> refuses(Pod pod) {
+        return allowanceOf(pod)
+                .filter(this::isSpent)
+                .map(allowance ->
+                        new Obstacle(allowance.code(), allowance.name() + " allows " + allowance.size() + " a wave"));
+    }
+
+    public void spend(Pod pod) {
+        allowanceOf(pod).ifPresent(allowance -> spend(allowance.name()));
+    }
+
+    private void spend(String name) {
+        spent.merge(name, 1, Integer::sum);
+        placement.onRollBack(() -> spent.merge(name, -1, Integer::sum));
+    }
+
+    private boolean isSpent(Allowance allowance) {
+        return spent.getOrDefault(allowance.name(), 0) >= allowance.size();
+    }
+
+    private Optional<Allowance> allowanceOf(Pod pod) {
+        return allowances.computeIfAbsent(pod, unused -> {
+            Budgets.Ruling ruling = guard.budgets().ruleOn(pod);
+            if (ruling instanceof Budgets.Spends spends) {
+                return Optional.of(new Allowance(
+                        "PodDisruptionBudget", "the PodDisruptionBudget " + spends.budget(), spends.allowed()));
+            }
+            return ruling instanceof Budgets.Uncovered
+                    ? Optional.of(quarters.computeIfAbsent(placement.snapshot().workloadOf(pod), this::quarter))
+                    : Optional.empty();
+        });
+    }
+
+    private Allowance quarter(Owner workload) {
+        long ready = guard.workloads().podsOf(workload).stream()
+                .filter(pod ->
+                        pod.status().ready() && guard.budgets().covering(pod).isEmpty())
+                .count();
+        return new Allowance("WorkloadBudget", "a quarter of " + workload, (int) Math.max(1, ready / 4));
+    }
+}

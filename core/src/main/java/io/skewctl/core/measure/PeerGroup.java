@@ -1,0 +1,103 @@
+package io.skewctl.core.measure;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Taint;
+import io.skewctl.core.placement.NodeTable;
+import io.skewctl.core.placement.Placement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Nodes that are open to the same pods by taints and roles, whatever their size or zone. Skew is judged within one.
+ *
+ * @param name made of pools, roles and taints, so that it survives the renaming of nodes
+ * @param nodes those that can take pods: Ready, and not cordoned in the snapshot
+ * @param taintedControlPlane they are control-plane nodes that a taint keeps to the platform
+ */
+public record PeerGroup(String name, List<Integer> nodes, boolean taintedControlPlane) {
+    private static final Set<String> GENERAL_ROLES = Set.of("worker", "node", "agent", "spot-worker");
+    private static final Set<String> PASSING_TAINTS =
+            Set.of("karpenter.sh/disrupted", "karpenter.sh/unregistered", "ToBeDeletedByClusterAutoscaler");
+
+    private record Key(List<String> taints, List<String> roles) {
+        @Override
+        public String toString() {
+            return Stream.concat(roles.stream(), taints.stream()).collect(Collectors.joining("+"));
+        }
+    }
+
+    /** The groups among the nodes that are present, by name. */
+    public static List<PeerGroup> of(Placement placement) {
+        NodeTable table = placement.nodes();
+        Map<Key, List<Integer>> members = new LinkedHashMap<>();
+        placement.present().stream()
+                .filter(node -> isInService(table.get(node)))
+                .forEach(node -> members.computeIfAbsent(keyOf(table.get(node)), key -> new ArrayList<>())
+                        .add(node));
+        Map<Key, String> names = new HashMap<>();
+        members.forEach((key, nodes) ->
+                names.put(key, nameOf(key, nodes.stream().map(table::get).toList())));
+        List<PeerGroup> groups = new ArrayList<>();
+        members.forEach((key, nodes) -> {
+            String name = requireNonNull(names.get(key));
+            boolean clashes = Collections.frequency(names.values(), name) > 1
+                    && !key.toString().isEmpty();
+            boolean closed = !key.taints().isEmpty()
+                    && nodes.stream().allMatch(n -> table.get(n).isControlPlane());
+            groups.add(new PeerGroup(clashes ? name + "+" + key : name, List.copyOf(nodes), closed));
+        });
+        groups.sort(Comparator.comparing(PeerGroup::name));
+        return groups;
+    }
+
+    /** Whether the node is up and taking pods, and is not on its way in or out. */
+    public static boolean isInService(Node node) {
+        return node.ready()
+                && !node.unschedulable()
+                && !node.terminating()
+                && node.allocatable().pods() > 0
+                && node.taints().stream().noneMatch(taint -> taint.isHard() && isPassing(taint));
+    }
+
+    /** The hard taints that say what the node is for, as opposed to what state it is in. */
+    public static List<Taint> lastingTaints(Node node) {
+        return node.taints().stream()
+                .filter(taint -> taint.isHard() && !isPassing(taint))
+                .toList();
+    }
+
+    private static boolean isPassing(Taint taint) {
+        return taint.key().startsWith("node.kubernetes.io/")
+                || taint.key().startsWith("node.cloudprovider.kubernetes.io/")
+                || PASSING_TAINTS.contains(taint.key());
+    }
+
+    /** An untainted control-plane node takes the same pods as a worker, so that role alone sets no node apart. */
+    private static Key keyOf(Node node) {
+        return new Key(
+                lastingTaints(node).stream().map(Taint::toString).sorted().toList(),
+                node.roles().stream()
+                        .filter(role -> !GENERAL_ROLES.contains(role) && !Node.isControlPlaneRole(role))
+                        .toList());
+    }
+
+    private static String nameOf(Key key, List<Node> nodes) {
+        List<String> pools = nodes.stream().map(Node::pool).distinct().toList();
+        List<String> others =
+                pools.stream().filter(pool -> !pool.equals("control-plane")).toList();
+        if (pools.size() == 1 || others.size() == 1) {
+            return others.isEmpty() ? pools.get(0) : others.get(0);
+        }
+        return key.toString().isEmpty() ? "default" : key.toString();
+    }
+}

@@ -1,0 +1,50 @@
+package io.skewctl.core.measure;
+
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Owner;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.scheduler.Scheduler;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A workload whose replicas are all on one node although others are open to them, so that one failure takes it down. */
+public record Pile(Owner workload, int node, List<Replica> pods) {
+
+    public static List<Pile> of(Scheduler scheduler) {
+        Placement placement = scheduler.placement();
+        Map<Owner, List<Replica>> workloads = new HashMap<>();
+        placement.present().stream()
+                .forEach(node -> placement.residents(node).stream()
+                        .filter(pod -> !pod.isTerminating() && pod.pod().isReplicated())
+                        .forEach(pod -> workloads
+                                .computeIfAbsent(
+                                        placement.snapshot().workloadOf(pod.pod()), unused -> new ArrayList<>())
+                                .add(pod)));
+        List<Pile> piles = new ArrayList<>();
+        workloads.forEach((workload, pods) -> {
+            int node = pods.get(0).node();
+            if (pods.size() > 1 && pods.stream().allMatch(pod -> pod.node() == node)) {
+                pods.sort(Comparator.comparing(pod -> pod.pod().name()));
+                if (pods.stream().anyMatch(pod -> couldBeElsewhere(scheduler, pod))) {
+                    piles.add(new Pile(workload, node, List.copyOf(pods)));
+                }
+            }
+        });
+        piles.sort(Comparator.comparing(Pile::workload));
+        return piles;
+    }
+
+    private static boolean couldBeElsewhere(Scheduler scheduler, Replica pod) {
+        boolean wantsCompany = pod.shape().spec().affinity().required().stream()
+                .anyMatch(term -> term.topologyKey().equals(Node.HOSTNAME));
+        BitSet others = scheduler.filter(pod.shape()).suitable();
+        others.and(scheduler.placement().present());
+        others.clear(pod.node());
+        return !wantsCompany && !others.isEmpty();
+    }
+}

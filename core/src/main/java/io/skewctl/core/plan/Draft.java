@@ -1,0 +1,233 @@
+package io.skewctl.core.plan;
+
+import io.skewctl.core.disruption.Guard;
+import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.disruption.Wave;
+import io.skewctl.core.measure.Roles;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.policy.Limits;
+import io.skewctl.core.policy.Policy;
+import io.skewctl.core.policy.SchedulerConfig;
+import io.skewctl.core.policy.Scope;
+import io.skewctl.core.rehearsal.Chance;
+import io.skewctl.core.rehearsal.Cue;
+import io.skewctl.core.rehearsal.Forecast;
+import io.skewctl.core.rehearsal.Rehearsal;
+import io.skewctl.core.report.Step;
+import io.skewctl.core.scheduler.Scheduler;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A plan in the making, and the state that it is expected to lead to. It rolls back with its placement. */
+final class Draft {
+    private static final int MOST_CANDIDATES = 20;
+
+    final Policy policy;
+    final Placement placement;
+    final Scheduler scheduler;
+    final Rehearsal rehearsal;
+    final Guard guard;
+    final Roles roles;
+    final Wave wave;
+    private final Map<String, Obstacle> ruledOut;
+    private final List<Cue> cues = new ArrayList<>();
+    private final Map<String, Integer> tallies = new HashMap<>();
+
+    /** {@code ruledOut} gives, by name, the pods and nodes that an earlier draft proved unsafe to touch. */
+    Draft(Snapshot snapshot, SchedulerConfig config, Policy policy, Map<String, Obstacle> ruledOut) {
+        this.policy = policy;
+        this.ruledOut = new HashMap<>(ruledOut);
+        placement = new Placement(snapshot);
+        scheduler = new Scheduler(placement, config);
+        rehearsal = new Rehearsal(scheduler);
+        guard = new Guard(scheduler, policy.protections());
+        roles = new Roles(placement, policy.platformNamespaces());
+        wave = new Wave(placement, guard);
+        rehearsal.imminentPreemptions().forEach(this::spareVictimsOf);
+        int mark = placement.mark();
+        rehearsal.open(Chance.EXPECTED);
+        if (placement.mark() > mark) {
+            tally("uncertain");
+        }
+    }
+
+    private void spareVictimsOf(Replica preemptor, int[] nodes) {
+        Obstacle obstacle = new Obstacle("Preemption", "the Pending pod " + preemptor + " may be about to preempt it");
+        Arrays.stream(nodes)
+                .mapToObj(placement::residents)
+                .flatMap(List::stream)
+                .filter(pod ->
+                        pod.shape().spec().priority() < preemptor.shape().spec().priority())
+                .forEach(pod -> ruledOut.putIfAbsent(pod.pod().id(), obstacle));
+    }
+
+    List<Cue> cues() {
+        return Collections.unmodifiableList(cues);
+    }
+
+    String name(int node) {
+        return placement.nodes().name(node);
+    }
+
+    int evictions() {
+        return count("evictions");
+    }
+
+    boolean hasEvictedFrom(int node) {
+        return count("node " + node) > 0;
+    }
+
+    /** Whether the real cluster may by now differ from the expected state. */
+    boolean isUncertain() {
+        return count("uncertain") > 0;
+    }
+
+    /** Why the pod may never be evicted in this plan. */
+    Optional<Obstacle> protects(Replica pod, Scope scope) {
+        Node node = placement.nodes().get(pod.node());
+        boolean inScope = Stream.of(scope, policy.scope()).allMatch(s -> s.covers(pod.pod()) && s.covers(node));
+        return guard.protects(pod)
+                .or(() -> Obstacle.when(!inScope, "OutOfScope", () -> "it is outside the policy's scope"))
+                .or(() -> Optional.ofNullable(
+                        ruledOut.isEmpty() ? null : ruledOut.get(pod.pod().id())));
+    }
+
+    Optional<Obstacle> ruledOut(int node) {
+        return Optional.ofNullable(ruledOut.get(name(node)));
+    }
+
+    /** The brake that one more eviction of this pod would exceed. */
+    Optional<Obstacle> brakes(Replica pod) {
+        Limits limits = policy.limits();
+        return brake(evictions(), limits.maxEvictions(), "in all")
+                .or(() -> brake(count("node " + pod.node()), limits.maxEvictionsPerNode(), "from one node"))
+                .or(() -> brake(
+                        count("namespace " + pod.pod().namespace()),
+                        limits.maxEvictionsPerNamespace(),
+                        "in one namespace"));
+    }
+
+    private static Optional<Obstacle> brake(int done, int limit, String what) {
+        return Obstacle.when(
+                done >= limit, Blockers.LIMIT, () -> "the limit of " + limit + " evictions " + what + " is reached");
+    }
+
+    /** Starts a wave, unless nothing has happened in this one. */
+    void nextWave() {
+        if (!cues.isEmpty() && cues.get(cues.size() - 1).step().wave() == wave.number()) {
+            wave.advance();
+        }
+    }
+
+    Optional<Obstacle> cordon(int node) {
+        int limit = policy.limits().maxCordoned();
+        if (placement.cordoned().cardinality() >= limit) {
+            return Optional.of(
+                    new Obstacle(Blockers.LIMIT, "it would take more than " + limit + " cordoned nodes at once"));
+        }
+        record(new Step.Cordon(wave.number(), name(node)), node, null);
+        return rehearsal.cordon(node, Chance.EXPECTED);
+    }
+
+    Optional<Obstacle> uncordon(int node) {
+        record(new Step.Uncordon(wave.number(), name(node)), node, null);
+        return rehearsal.uncordon(node, Chance.EXPECTED);
+    }
+
+    /** Lifts the plan's cordons on those nodes that pass the test. */
+    Optional<Obstacle> uncordonAll(IntPredicate which) {
+        for (int node : placement.cordoned().stream().filter(which).toArray()) {
+            Optional<Obstacle> obstacle = uncordon(node);
+            if (obstacle.isPresent()) {
+                return obstacle;
+            }
+        }
+        return Optional.empty();
+    }
+
+    Optional<Obstacle> remove(int node) {
+        record(new Step.Remove(wave.number(), name(node)), node, null);
+        return rehearsal.remove(node, Chance.EXPECTED);
+    }
+
+    /** Adds an eviction whose forecast has been found good. */
+    Optional<Obstacle> evict(Move move, Forecast forecast) {
+        Replica replica = move.pod();
+        Pod pod = replica.pod();
+        int from = replica.node();
+        int[] candidates = forecast.candidates();
+        Step.Certainty certainty = forecast.isSampled()
+                ? Step.Certainty.SAMPLED
+                : candidates.length > 1 ? Step.Certainty.TIED : Step.Certainty.EXACT;
+        record(
+                new Step.Evict(
+                        wave.number(),
+                        pod.id(),
+                        pod.uid(),
+                        placement.snapshot().workloadOf(pod).toString(),
+                        name(from),
+                        name(candidates[0]),
+                        Arrays.stream(candidates)
+                                .limit(MOST_CANDIDATES)
+                                .mapToObj(this::name)
+                                .toList(),
+                        candidates.length,
+                        certainty,
+                        guard.workloads().isOnlyReadyReplica(pod),
+                        move.reason(),
+                        move.undone()),
+                from,
+                replica);
+        wave.spend(pod);
+        Stream.of("evictions", "node " + from, "namespace " + pod.namespace()).forEach(this::tally);
+        if (certainty != Step.Certainty.EXACT || rehearsal.hasContenders()) {
+            tally("uncertain");
+        }
+        return rehearsal.evict(replica, Chance.expecting(candidates[0]));
+    }
+
+    /** Runs a change, and rolls it back if it meets an obstacle. */
+    Optional<Obstacle> attempt(Supplier<Optional<Obstacle>> change) {
+        int mark = placement.mark();
+        Optional<Obstacle> obstacle = change.get();
+        if (obstacle.isPresent()) {
+            placement.rollBack(mark);
+        }
+        return obstacle;
+    }
+
+    /** Runs a change only to see whether it would meet an obstacle. */
+    Optional<Obstacle> suppose(Supplier<Optional<Obstacle>> change) {
+        int mark = placement.mark();
+        Optional<Obstacle> obstacle = change.get();
+        placement.rollBack(mark);
+        return obstacle;
+    }
+
+    private void record(Step step, int node, @Nullable Replica pod) {
+        cues.add(new Cue(step, node, pod));
+        placement.onRollBack(() -> cues.remove(cues.size() - 1));
+    }
+
+    private int count(String what) {
+        return tallies.getOrDefault(what, 0);
+    }
+
+    private void tally(String what) {
+        tallies.merge(what, 1, Integer::sum);
+        placement.onRollBack(() -> tallies.merge(what, -1, Integer::sum));
+    }
+}

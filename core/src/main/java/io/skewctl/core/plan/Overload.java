@@ -1,0 +1,140 @@
+package io.skewctl.core.plan;
+
+import io.skewctl.core.placement.NodeTable;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
+import io.skewctl.core.policy.Scope;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
+
+/** Nodes that hold too many pods, or too much of a resource. A {@link Yardstick} says how much is too much. */
+final class Overload implements Concern {
+    /** Pods that request less than this share of the node are not worth an eviction. */
+    private static final double NEGLIGIBLE = 0.01;
+
+    private final Draft draft;
+    private final Placement placement;
+    private final Scope scope;
+    private final Yardstick yardstick;
+    private List<Ceilings> ceilings;
+
+    /** Works out the ceilings from the present state. */
+    interface Yardstick {
+        List<Ceilings> measure();
+    }
+
+    /** For one resource, by node: relief starts at {@code alarm}, ends at {@code aim} and fills others up to {@code fill}. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Ceilings(int resource, double[] alarm, double[] aim, double[] fill, String standard) {
+
+        /** With every node unjudged: never in alarm, and taking no relief. */
+        static Ceilings blank(int resource, int nodes, String standard) {
+            double[] alarm = new double[nodes];
+            Arrays.fill(alarm, Double.POSITIVE_INFINITY);
+            return new Ceilings(resource, alarm, new double[nodes], new double[nodes], standard);
+        }
+    }
+
+    Overload(Draft draft, Scope scope, Yardstick yardstick) {
+        this.draft = draft;
+        placement = draft.placement;
+        this.scope = scope;
+        this.yardstick = yardstick;
+        ceilings = yardstick.measure();
+    }
+
+    @Override
+    public Scope scope() {
+        return scope;
+    }
+
+    @Override
+    public List<Offence> offences() {
+        ceilings = yardstick.measure();
+        return ceilings.stream()
+                .flatMap(limits -> placement.present().stream()
+                        .filter(node -> placement.requested(limits.resource())[node] >= limits.alarm()[node])
+                        .mapToObj(node -> new Excess(limits, node)))
+                .sorted(Comparator.comparingDouble(excess -> -placement.percent(excess.limits.resource(), excess.node)))
+                .map(Offence.class::cast)
+                .toList();
+    }
+
+    @Override
+    public IntPredicate tolerates(Replica pod) {
+        Shape replacement = draft.scheduler.replacementOf(pod);
+        return node -> {
+            for (Ceilings limits : ceilings) {
+                long request = replacement.request(limits.resource());
+                if (request > 0 && placement.requested(limits.resource())[node] + request >= limits.alarm()[node]) {
+                    return false;
+                }
+            }
+            return true;
+        };
+    }
+
+    private final class Excess implements Offence {
+        private final Ceilings limits;
+        private final int node;
+        private final int resource;
+        private final String reason;
+
+        Excess(Ceilings limits, int node) {
+            this.limits = limits;
+            this.node = node;
+            resource = limits.resource();
+            String load = resource == NodeTable.PODS
+                    ? "holds " + placement.requested(resource)[node] + " of "
+                            + placement.nodes().allocatable(resource)[node] + " pods"
+                    : "has " + Math.round(placement.percent(resource, node)) + "% of its "
+                            + placement.nodes().resources().get(resource) + " requested";
+            reason = draft.name(node) + " " + load + ", " + limits.standard();
+        }
+
+        @Override
+        public List<Replica> suspects() {
+            double excess = placement.requested(resource)[node] - limits.aim()[node];
+            double least = resource == NodeTable.PODS
+                    ? 1
+                    : Math.max(1, NEGLIGIBLE * placement.nodes().allocatable(resource)[node]);
+            // The smallest pod that is enough, and failing that the largest.
+            ToDoubleFunction<Replica> waste = pod -> {
+                long request = pod.shape().request(resource);
+                return request >= excess ? -1.0 / request : 1.0 / request;
+            };
+            return placement.residents(node).stream()
+                    .filter(pod -> pod.holdsNode() && pod.shape().request(resource) >= least)
+                    .sorted(Concern.gentlestFirst(draft)
+                            .thenComparingDouble(waste)
+                            .thenComparingLong(pod -> pod.shape().request(NodeTable.CPU))
+                            .thenComparing(BY_NAME))
+                    .toList();
+        }
+
+        @Override
+        public boolean persists() {
+            return placement.requested(resource)[node] > limits.aim()[node];
+        }
+
+        @Override
+        public Optional<Move> moveOf(Replica pod) {
+            Shape replacement = draft.scheduler.replacementOf(pod);
+            long request = replacement.request(resource);
+            boolean drifts = replacement.spec().demand().requestsNothing()
+                    && replacement.spec().spread().isEmpty();
+            return Optional.of(new Move(
+                    pod,
+                    landing -> placement.requested(resource)[landing] + request <= limits.fill()[landing],
+                    reason,
+                    drifts
+                            ? "pods without requests can pile up again at the next rollout: add a LimitRange or a spread constraint"
+                            : null));
+        }
+    }
+}

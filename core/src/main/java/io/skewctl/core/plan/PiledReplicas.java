@@ -1,0 +1,63 @@
+package io.skewctl.core.plan;
+
+import io.skewctl.core.measure.Pile;
+import io.skewctl.core.model.Owner;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.policy.Scope;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+
+/** Workloads whose replicas are all on one node. One move ends that. */
+record PiledReplicas(Draft draft, Scope scope) implements Concern {
+
+    @Override
+    public List<Offence> offences() {
+        return Pile.of(draft.scheduler).stream()
+                .<Offence>map(pile -> new Piled(draft, pile))
+                .toList();
+    }
+
+    /** A pod may not join the one node that holds all its siblings. */
+    @Override
+    public IntPredicate tolerates(Replica pod) {
+        Owner workload = draft.placement.snapshot().workloadOf(pod.pod());
+        int others = draft.guard.workloads().podsOf(workload).size() - 1;
+        if (others < 1 || !pod.pod().isReplicated()) {
+            return node -> true;
+        }
+        return node -> draft.placement.residents(node).size() < others
+                || draft.placement.residents(node).stream()
+                                .filter(other -> other.holdsNode()
+                                        && draft.placement
+                                                .snapshot()
+                                                .workloadOf(other.pod())
+                                                .equals(workload))
+                                .count()
+                        < others;
+    }
+
+    private record Piled(Draft draft, Pile pile) implements Offence {
+        @Override
+        public List<Replica> suspects() {
+            // The last first: a StatefulSet's highest ordinal is the least likely to lead.
+            return pile.pods().stream().sorted(BY_NAME.reversed()).toList();
+        }
+
+        @Override
+        public boolean persists() {
+            return pile.pods().stream().allMatch(pod -> pod.node() == pile.node());
+        }
+
+        @Override
+        public Optional<Move> moveOf(Replica pod) {
+            return Optional.of(new Move(
+                    pod,
+                    node -> true,
+                    "all " + pile.pods().size() + " replicas are on " + draft.name(pile.node()),
+                    pod.shape().spec().spread().isEmpty()
+                            ? "nothing keeps the next rollout's replicas apart: add a spread constraint on kubernetes.io/hostname"
+                            : null));
+        }
+    }
+}

@@ -1,0 +1,189 @@
+package io.skewctl.core.plan;
+
+import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.measure.Usage;
+import io.skewctl.core.model.PodSpec;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.policy.Intent;
+import io.skewctl.core.policy.Policy;
+import io.skewctl.core.policy.SchedulerConfig;
+import io.skewctl.core.rehearsal.Cue;
+import io.skewctl.core.rehearsal.Verdict;
+import io.skewctl.core.rehearsal.Verifier;
+import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.Header;
+import io.skewctl.core.report.NodeUsage;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Drafts a plan, has it verified, and drafts again without whatever the verifier found unsafe. */
+public final class Planner {
+    private static final int MOST_DRAFTS = 30;
+    /** Beyond this many waves, pods will have come and gone before the plan is through. */
+    private static final int ONE_SITTING = 25;
+
+    private final Snapshot snapshot;
+    private final SchedulerConfig config;
+    private final Policy policy;
+    private final Map<String, Obstacle> ruledOut = new HashMap<>();
+
+    public Planner(Snapshot snapshot, SchedulerConfig config, Policy policy) {
+        this.snapshot = snapshot;
+        this.config = config;
+        this.policy = policy;
+    }
+
+    /** {@code header} makes the result's header, given the plan's own warnings. */
+    public Plan plan(Function<List<String>, Header> header) {
+        Policy current = policy;
+        for (int drafts = 1; ; drafts++) {
+            Draft draft = new Draft(snapshot, config, current, ruledOut);
+            Blockers blockers = pursueGoals(draft);
+            List<Step> steps = draft.cues().stream().map(Cue::step).toList();
+            Verdict verdict = Verifier.verify(snapshot, config, policy.protections(), steps, Set.of());
+            if (verdict instanceof Verdict.Holds holds) {
+                return report(draft, steps, blockers, holds, header);
+            }
+            Verdict.Breaks breaks = (Verdict.Breaks) verdict;
+            if (breaks.onExpectedPath()) {
+                throw new IllegalStateException(
+                        "the verifier rejected " + steps.get(breaks.index()) + ": " + breaks.obstacle());
+            }
+            ruleOut(steps.subList(0, breaks.index() + 1), breaks.obstacle());
+            if (drafts >= MOST_DRAFTS) {
+                // What came before the break held, and each such cut is shorter than the last.
+                long safe = steps.stream()
+                        .limit(breaks.index())
+                        .filter(Step.Evict.class::isInstance)
+                        .count();
+                current = current.withLimits(
+                        current.limits().withMaxEvictions((int) Math.min(safe, draft.evictions() / 2)));
+            }
+        }
+    }
+
+    private Blockers pursueGoals(Draft draft) {
+        Set<Goal> goals = policy.goals();
+        if (!goals.contains(Goal.CONSOLIDATE)) {
+            return new Rebalancing(draft, goals).run();
+        }
+        // Balance comes last: a pod that it had moved could not move again to empty a node.
+        new Rebalancing(draft, goals.contains(Goal.ROLES) ? Set.of(Goal.ROLES) : Set.of()).run();
+        Blockers blockers = new Consolidator(draft).run();
+        blockers.addAll(new Rebalancing(draft, goals).run());
+        return blockers;
+    }
+
+    /** Blames the last of the steps: its node if it is a removal, and else the nearest eviction. */
+    private void ruleOut(List<Step> steps, Obstacle obstacle) {
+        Step broken = steps.get(steps.size() - 1);
+        String culprit = steps.stream()
+                .filter(step -> step instanceof Step.Evict && !(broken instanceof Step.Remove))
+                .map(step -> ((Step.Evict) step).pod())
+                .reduce((first, second) -> second)
+                .orElse(broken.node());
+        Obstacle uncertain = new Obstacle(Blockers.UNCERTAIN, "if earlier ties fall badly, " + obstacle.reason());
+        if (ruledOut.put(culprit, uncertain) != null) {
+            // The node was cordoned for the sake of other pods.
+            ruledOut.put(broken.node(), uncertain);
+        }
+    }
+
+    private Plan report(
+            Draft draft,
+            List<Step> steps,
+            Blockers blockers,
+            Verdict.Holds holds,
+            Function<List<String>, Header> header) {
+        Placement placement = draft.placement;
+        List<NodeUsage> after = Usage.of(placement);
+        List<String> bound = placement.originals().stream()
+                .filter(pod -> pod.pod().isWaiting() && pod.node() != Replica.NOWHERE)
+                .map(pod -> pod.pod().id())
+                .toList();
+        int evictions = draft.evictions();
+        placement.rollBack(0);
+        int waves = steps.isEmpty() ? 0 : steps.get(steps.size() - 1).wave();
+        boolean cutShort = blockers.has(Blockers.LIMIT) || blockers.has(Blockers.UNCERTAIN);
+        Plan.Summary summary = new Plan.Summary(
+                evictions,
+                waves,
+                snapshot.nodes().size(),
+                after.size(),
+                maxCordoned(steps),
+                holds.assurance(),
+                holds.replays(),
+                cutShort,
+                bound,
+                null,
+                null,
+                null);
+        return new Plan(
+                header.apply(warnings(draft, summary)),
+                policy.goals().stream().sorted().toList(),
+                policy.steer(),
+                steps,
+                blockers.list(),
+                summary,
+                Usage.of(placement),
+                after);
+    }
+
+    private static int maxCordoned(List<Step> steps) {
+        Set<String> cordoned = new HashSet<>();
+        int most = 0;
+        for (Step step : steps) {
+            if (step instanceof Step.Cordon) {
+                cordoned.add(step.node());
+            } else if (!(step instanceof Step.Evict)) {
+                cordoned.remove(step.node());
+            }
+            most = Math.max(most, cordoned.size());
+        }
+        return most;
+    }
+
+    private List<String> warnings(Draft draft, Plan.Summary summary) {
+        List<String> warnings = new ArrayList<>();
+        draft.rehearsal
+                .imminentPreemptions()
+                .keySet()
+                .forEach(
+                        pod -> warnings.add(
+                                "The Pending pod " + pod
+                                        + " can preempt other pods, so the cluster is about to change. The plan leaves its possible victims alone."));
+        if (summary.waves() > ONE_SITTING) {
+            warnings.add(
+                    "With " + summary.waves() + " waves this plan is too long for one sitting. Take it in portions with"
+                            + " --max-evictions, and capture a fresh snapshot for each.");
+        }
+        if (policy.goals().contains(Goal.BALANCE)
+                && policy.intents().stream().anyMatch(Intent.Skew.class::isInstance)
+                && draft.scheduler.packs(PodSpec.DEFAULT_SCHEDULER)) {
+            warnings.add(
+                    "The scheduler packs nodes on purpose, so uneven load is left alone unless a node runs out of pod slots.");
+        }
+        long stale = snapshot.budgets().stream()
+                .filter(budget -> budget.status() == null)
+                .count();
+        if (stale > 0) {
+            warnings.add("PodDisruptionBudgets without a current status: " + stale
+                    + ". What they allow was worked out from their specs.");
+        }
+        if (draft.cues().stream()
+                .anyMatch(cue -> cue.pod() != null && cue.pod().pod().controller() == null)) {
+            warnings.add(
+                    "The policy allows evicting pods that have no controller. Nothing in the cluster will recreate them.");
+        }
+        return warnings;
+    }
+}

@@ -1,0 +1,119 @@
+package io.skewctl.core.plan;
+
+import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.placement.NodeTable;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.policy.Scope;
+import io.skewctl.core.scheduler.Preemption;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Moves the fewest and least important pods out of the way of a Pending platform or DaemonSet pod. */
+final class RoomForCriticalPods {
+    private static final int MOST_NODES_TRIED = 20;
+
+    private final Draft draft;
+    private final Placement placement;
+    private final Preemption preemption;
+    private final Blockers blockers;
+
+    RoomForCriticalPods(Draft draft, Blockers blockers) {
+        this.draft = draft;
+        placement = draft.placement;
+        preemption = new Preemption(draft.scheduler);
+        this.blockers = blockers;
+    }
+
+    void run() {
+        for (Replica pod : List.copyOf(placement.waiting())) {
+            if (pod.node() == Replica.NOWHERE
+                    && pod.isOriginal()
+                    && draft.roles.isPlatform(pod.pod())
+                    && !pod.shape().spec().gated()
+                    && draft.scheduler.whyUnmodelled(pod.shape()).isEmpty()) {
+                makeRoomFor(pod);
+            }
+        }
+    }
+
+    private void makeRoomFor(Replica critical) {
+        Blockers inTheWay = new Blockers();
+        int[] nodes = placement.present().stream()
+                .filter(draft.scheduler.filter(critical.shape())::isCurable)
+                .toArray();
+        Map<Integer, Integer> victims = new HashMap<>();
+        Arrays.stream(nodes)
+                .forEach(node ->
+                        victims.put(node, victims(critical, node, Set.of()).size()));
+        boolean placed = Arrays.stream(nodes)
+                .boxed()
+                .sorted(Comparator.comparing((Integer node) -> victims.getOrDefault(node, 0) == 0)
+                        .thenComparing(node -> victims.getOrDefault(node, 0)))
+                .limit(MOST_NODES_TRIED)
+                .anyMatch(node -> clear(critical, node, inTheWay));
+        if (!placed) {
+            blockers.addAll(inTheWay);
+        }
+    }
+
+    private boolean clear(Replica critical, int node, Blockers inTheWay) {
+        Set<Replica> immovable = new HashSet<>();
+        for (List<Replica> victims = victims(critical, node, immovable);
+                !victims.isEmpty();
+                victims = victims(critical, node, immovable)) {
+            int mark = placement.mark();
+            Steering steering = new Steering(draft, new BitSet());
+            String reason = "makes room on " + draft.name(node) + " for the Pending pod " + critical;
+            String undone = "the room can be taken again: give " + critical + " a higher PriorityClass";
+            int before = immovable.size();
+            for (Replica victim : victims) {
+                Optional<Obstacle> obstacle = steering.carryOut(new Move(victim, landing -> true, reason, undone));
+                if (obstacle.isPresent()) {
+                    inTheWay.add(draft.name(node), victim, obstacle.get());
+                    immovable.add(victim);
+                    break;
+                }
+            }
+            if (immovable.size() == before && draft.uncordonAll(any -> true).isEmpty() && critical.node() >= 0) {
+                return true;
+            }
+            placement.rollBack(mark);
+            if (immovable.size() == before) {
+                inTheWay.add(
+                        draft.name(node),
+                        critical,
+                        new Obstacle("Contested", "another Pending pod would take the room first"));
+                return false;
+            }
+        }
+        List<Replica> ordinary = placement.residents(node).stream()
+                .filter(Replica::holdsNode)
+                .sorted(Concern.BY_NAME)
+                .toList();
+        preemption
+                .inTheWay(critical.shape(), node, ordinary)
+                .forEach(pod -> draft.protects(pod, Scope.ALL)
+                        .ifPresent(obstacle -> inTheWay.add(draft.name(node), pod, obstacle)));
+        return false;
+    }
+
+    private List<Replica> victims(Replica critical, int node, Set<Replica> immovable) {
+        List<Replica> sparedFirst = placement.residents(node).stream()
+                .filter(pod -> pod.isSettled() && pod.holdsNode() && !immovable.contains(pod))
+                .filter(pod -> draft.protects(pod, Scope.ALL).isEmpty())
+                .sorted(Concern.gentlestFirst(draft)
+                        .reversed()
+                        .thenComparingLong(pod -> pod.shape().request(NodeTable.CPU))
+                        .thenComparing(Concern.BY_NAME))
+                .toList();
+        return preemption.inTheWay(critical.shape(), node, sparedFirst);
+    }
+}

@@ -1,0 +1,136 @@
+package io.skewctl.core.plan;
+
+import io.skewctl.core.measure.SpreadSkew;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
+import io.skewctl.core.placement.Topology;
+import io.skewctl.core.policy.Intent;
+import io.skewctl.core.policy.Scope;
+import io.skewctl.core.scheduler.Spread;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+
+/** Replicas beyond their {@code maxSkew}, which kube-scheduler only enforces at the moment of scheduling. */
+final class SpreadViolations implements Concern {
+
+    private final Scope scope;
+    private final List<SpreadSkew> skews;
+    private final Map<Shape, List<SpreadSkew>> counting = new HashMap<>();
+
+    SpreadViolations(Draft draft, Intent.Spread intent) {
+
+        scope = intent.scope();
+        skews = SpreadSkew.of(draft.scheduler).stream()
+                .filter(skew -> skew.spread().constraint().hard() ? intent.hard() : intent.soft())
+                .toList();
+    }
+
+    @Override
+    public Scope scope() {
+        return scope;
+    }
+
+    @Override
+    public List<Offence> offences() {
+        return skews.stream()
+                .filter(SpreadSkew::isViolated)
+                .<Offence>map(Violation::new)
+                .toList();
+    }
+
+    @Override
+    public IntPredicate tolerates(Replica pod) {
+        return counting
+                .computeIfAbsent(
+                        pod.shape(),
+                        shape -> skews.stream()
+                                .filter(skew -> counts(skew, shape))
+                                .toList())
+                .stream()
+                .map(skew -> tolerates(skew, pod))
+                .reduce(node -> true, IntPredicate::and);
+    }
+
+    private static boolean counts(SpreadSkew skew, Shape pod) {
+        return skew.spread().pods() != null && skew.spread().pods().includes(pod);
+    }
+
+    /** The landings that leave the skew within {@code maxSkew}, or no wider than it is. */
+    private static IntPredicate tolerates(SpreadSkew skew, Replica pod) {
+        Topology topology = skew.spread().topology();
+        BitSet eligible = skew.spread().eligible();
+        int[] counts = skew.counts();
+        int allowed = Math.max(skew.spread().constraint().maxSkew(), SpreadSkew.skew(counts));
+        if (eligible.get(pod.node())) {
+            counts[topology.domainOf(pod.node())]--;
+        }
+        IntSummaryStatistics left =
+                Arrays.stream(counts).filter(count -> count != Spread.NO_DOMAIN).summaryStatistics();
+        boolean oneEmptiest =
+                Arrays.stream(counts).filter(count -> count == left.getMin()).count() == 1;
+        return node -> {
+            if (!eligible.get(node)) {
+                return left.getCount() == 0 || left.getMax() - left.getMin() <= allowed;
+            }
+            int count = Math.max(0, counts[topology.domainOf(node)]);
+            int least = left.getMin() + (oneEmptiest && count == left.getMin() ? 1 : 0);
+            return Math.max(left.getMax(), count + 1) - least <= allowed;
+        };
+    }
+
+    private static final class Violation implements Offence {
+        private final SpreadSkew skew;
+        private final Topology topology;
+
+        Violation(SpreadSkew skew) {
+            this.skew = skew;
+            topology = skew.spread().topology();
+        }
+
+        @Override
+        public List<Replica> suspects() {
+            int[] counts = skew.counts();
+            BitSet eligible = skew.spread().eligible();
+            return skew.pods().stream()
+                    .filter(pod -> pod.node() >= 0 && eligible.get(pod.node()) && counts(skew, pod.shape()))
+                    .sorted(Comparator.comparingInt((Replica pod) -> -counts[topology.domainOf(pod.node())]))
+                    .toList();
+        }
+
+        @Override
+        public boolean persists() {
+            return skew.isViolated();
+        }
+
+        @Override
+        public Optional<Move> moveOf(Replica pod) {
+            int[] counts = skew.counts();
+            int here = counts[topology.domainOf(pod.node())];
+            int maxSkew = skew.spread().constraint().maxSkew();
+            // Only the fullest domains: taking from others spends evictions and leaves the skew as it is.
+            if (here < Arrays.stream(counts).max().orElse(0)) {
+                return Optional.empty();
+            }
+            BitSet eligible = skew.spread().eligible();
+            return Optional.of(
+                    new Move(
+                            pod,
+                            node -> eligible.get(node) && counts[topology.domainOf(node)] + 1 < here,
+                            "its replicas are " + SpreadSkew.skew(counts) + " apart across " + topology.key()
+                                    + ", beyond maxSkew " + maxSkew,
+                            skew.spread().constraint().selector().requirements().stream()
+                                                    .anyMatch(r -> r.key().equals(Pod.TEMPLATE_HASH))
+                                            || !pod.pod().labels().containsKey(Pod.TEMPLATE_HASH)
+                                    ? null
+                                    : "a rollout counts old and new replicas together and can skew them again: add matchLabelKeys: [pod-template-hash]"));
+        }
+    }
+}

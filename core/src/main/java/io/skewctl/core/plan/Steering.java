@@ -1,0 +1,167 @@
+package io.skewctl.core.plan;
+
+import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.measure.Roles;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.rehearsal.Forecast;
+import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.Steer;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntPredicate;
+
+/**
+ * Gets a replacement to land somewhere welcome, with the cordons that {@code --steer} allows. Cordons stay on for the
+ * evictions that follow, until one is in the way or the caller lifts them.
+ */
+final class Steering {
+    private final Draft draft;
+    private final Placement placement;
+    private final BitSet draining;
+
+    /** The cordons of the {@code draining} nodes are never lifted. */
+    Steering(Draft draft, BitSet draining) {
+        this.draft = draft;
+        placement = draft.placement;
+        this.draining = draining;
+    }
+
+    /** Adds the eviction to the draft if it keeps every promise, and else leaves the draft as it was. */
+    Optional<Obstacle> carryOut(Move move) {
+        Optional<Obstacle> brake = draft.brakes(move.pod());
+        if (brake.isPresent()) {
+            return brake;
+        }
+        // Once the state is uncertain, a cordon that the expected landing does not need still guards against the
+        // others.
+        boolean cautious = draft.isUncertain() && draft.policy.steer() != Steer.NONE;
+        Optional<Obstacle> obstacle = draft.attempt(() -> steer(move, cautious));
+        boolean hasSpareCordons = placement.cordoned().stream().anyMatch(node -> !draining.get(node));
+        if (obstacle.isEmpty()
+                || !(hasSpareCordons || (cautious && !draining.get(move.pod().node())))) {
+            return obstacle;
+        }
+        boolean atLimit = obstacle.get().code().equals(Blockers.LIMIT);
+        IntPredicate inTheWay = node -> !draining.get(node) && (atLimit || isWelcome(move, node));
+        return draft.attempt(() -> draft.uncordonAll(inTheWay).or(() -> steer(move, cautious && atLimit)));
+    }
+
+    private Optional<Obstacle> steer(Move move, boolean cautious) {
+        Replica pod = move.pod();
+        if (!draft.wave.admits(pod.pod())) {
+            draft.nextWave();
+        }
+        BitSet unwanted = cautious ? precautions(pod) : new BitSet();
+        while (true) {
+            for (int node = unwanted.nextSetBit(0); node >= 0; node = unwanted.nextSetBit(node + 1)) {
+                Optional<Obstacle> obstacle = draft.cordon(node);
+                if (obstacle.isPresent()) {
+                    return obstacle;
+                }
+            }
+            Forecast forecast = draft.rehearsal.forecast(pod);
+            if (forecast.obstacle().isPresent()) {
+                return forecast.obstacle();
+            }
+            unwanted = unwanted(move, forecast);
+            if (unwanted.isEmpty()) {
+                int from = pod.node();
+                return draft.evict(move, forecast).or(() -> safeToStop(from));
+            }
+            OptionalInt unavoidable =
+                    unwanted.stream().filter(node -> !mayCordon(pod, node)).findFirst();
+            Optional<Obstacle> refusal = refusalOfWelcome(move);
+            if (unavoidable.isPresent() || refusal.isPresent()) {
+                return refusal.or(() -> Optional.of(outscoredBy(pod, unavoidable.getAsInt())));
+            }
+        }
+    }
+
+    /** The pod's own node, and the reserved ones that it could be misplaced on. */
+    private BitSet precautions(Replica pod) {
+        BitSet nodes = misplacing(pod);
+        nodes.set(pod.node());
+        nodes.and(draft.scheduler.filter(draft.scheduler.replacementOf(pod)).suitable());
+        nodes.stream().filter(node -> !mayCordon(pod, node)).boxed().toList().forEach(nodes::clear);
+        return nodes;
+    }
+
+    private BitSet misplacing(Replica pod) {
+        BitSet reserved = draft.roles.reserved();
+        boolean any = !reserved.isEmpty() && draft.roles.standingOf(pod.shape()) == Roles.Standing.MISPLACED;
+        return any ? (BitSet) reserved.clone() : new BitSet();
+    }
+
+    /** The nodes that must not win but could. For the source and reserved nodes that includes sampling. */
+    private BitSet unwanted(Move move, Forecast forecast) {
+        BitSet unwanted = new BitSet();
+        BitSet forbidden = misplacing(move.pod());
+        forbidden.set(move.pod().node());
+        if (draft.policy.steer() == Steer.NONE) {
+            forbidden.or(draining);
+        }
+        forbidden.stream().filter(forecast::couldLandOn).forEach(unwanted::set);
+        if (unwanted.isEmpty()) {
+            Arrays.stream(forecast.candidates())
+                    .filter(node -> !isWelcome(move, node))
+                    .forEach(unwanted::set);
+        }
+        if (draft.policy.steer() == Steer.EXACT && !unwanted.isEmpty()) {
+            unwanted.or(forecast.rivals(node -> isWelcome(move, node)));
+        }
+        return unwanted;
+    }
+
+    private boolean isWelcome(Move move, int node) {
+        return node != move.pod().node()
+                && !draining.get(node)
+                && !draft.roles.wouldMisplace(move.pod().shape(), node)
+                && move.welcome().test(node);
+    }
+
+    private boolean mayCordon(Replica pod, int node) {
+        if (placement.cordoned().get(node)
+                || placement.nodes().get(node).unschedulable()
+                || !draft.scheduler.obeysCordons(pod.shape())) {
+            return false;
+        }
+        return switch (draft.policy.steer()) {
+            case NONE -> false;
+            case SOURCES ->
+                node == pod.node()
+                        || draft.hasEvictedFrom(node)
+                        || (draft.policy.goals().contains(Goal.ROLES) && draft.roles.wouldMisplace(pod.shape(), node));
+            case EXACT -> true;
+        };
+    }
+
+    /** Why no welcome node would take the replacement, in which case no cordon can help. */
+    private Optional<Obstacle> refusalOfWelcome(Move move) {
+        BitSet welcome = new BitSet();
+        placement.present().stream().filter(node -> isWelcome(move, node)).forEach(welcome::set);
+        if (welcome.isEmpty()) {
+            return Optional.of(new Obstacle("NoBetterNode", "no other node could take it and be better off"));
+        }
+        return draft.rehearsal.refusal(move.pod(), welcome, "its replacement would fit on no node that helps");
+    }
+
+    private Obstacle outscoredBy(Replica pod, int node) {
+        String why = draft.scheduler.obeysCordons(pod.shape()) ? "" : ", and it tolerates a cordon";
+        if (node == pod.node()) {
+            return new Obstacle("WouldReturn", "its replacement could come straight back" + why);
+        }
+        String harm =
+                draft.roles.wouldMisplace(pod.shape(), node) ? "where it does not belong" : "which would not help";
+        return new Obstacle("NoGain", "its replacement could land on " + draft.name(node) + ", " + harm + why);
+    }
+
+    /** An operator may lift the cordons after any wave, and the room left behind must not start a preemption. */
+    private Optional<Obstacle> safeToStop(int source) {
+        return placement.cordoned().get(source) && draft.rehearsal.hasContenders()
+                ? draft.suppose(() -> draft.uncordon(source))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,106 @@
+package io.skewctl.core.plan;
+
+import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+
+/**
+ * One pass over a concern's offences. It takes them in turn, one move each, so that a wave holds as many workloads as
+ * its budgets allow and no hot node waits for another to be cured.
+ */
+final class Sweep {
+    private final Draft draft;
+    private final Concern concern;
+    private final List<Concern> others;
+    private final boolean insists;
+    private final Steering steering;
+    private final Blockers blockers;
+
+    private record Task(Concern.Offence offence, List<Replica> suspects, Map<Failure, Obstacle> failures) {}
+
+    /** Replicas of one shape on one node fail alike. */
+    private record Failure(Shape shape, int node) {}
+
+    /** The {@code others} may veto a landing, unless this concern {@code insists} and has no better one. */
+    Sweep(Draft draft, Concern concern, List<Concern> others, boolean insists, Blockers blockers) {
+        this.draft = draft;
+        this.concern = concern;
+        this.others = others;
+        this.insists = insists;
+        this.blockers = blockers;
+        steering = new Steering(draft, new BitSet());
+    }
+
+    void run() {
+        List<Task> tasks = new ArrayList<>();
+        concern.offences()
+                .forEach(offence -> tasks.add(new Task(offence, new ArrayList<>(offence.suspects()), new HashMap<>())));
+        while (!tasks.isEmpty()) {
+            int before = draft.evictions();
+            tasks.forEach(this::advance);
+            tasks.removeIf(task -> task.suspects().isEmpty());
+            if (draft.evictions() == before && !tasks.isEmpty()) {
+                draft.nextWave();
+            }
+        }
+    }
+
+    /** Makes one move if it can. The suspects that remain are those not tried, or waiting for a later wave. */
+    private void advance(Task task) {
+        if (!task.offence().persists()) {
+            task.suspects().clear();
+        }
+        for (Iterator<Replica> suspects = task.suspects().iterator(); suspects.hasNext(); ) {
+            Replica pod = suspects.next();
+            if (pod.node() == Replica.NOWHERE) {
+                suspects.remove();
+                continue;
+            }
+            if (!draft.wave.admits(pod.pod())) {
+                continue;
+            }
+            suspects.remove();
+            Optional<Move> move = task.offence().moveOf(pod);
+            if (move.isPresent() && tryMove(task, move.get())) {
+                return;
+            }
+        }
+    }
+
+    private boolean tryMove(Task task, Move move) {
+        Replica pod = move.pod();
+        Failure alike = new Failure(pod.shape(), pod.node());
+        Optional<Obstacle> obstacle = draft.protects(pod, concern.scope())
+                .or(() -> Optional.ofNullable(task.failures().get(alike)))
+                .or(() -> {
+                    Optional<Obstacle> failure = pod.isSettled() ? carryOut(move) : secondEviction(move);
+                    failure.filter(unused -> pod.isSettled())
+                            .ifPresent(found -> task.failures().put(alike, found));
+                    return failure;
+                });
+        obstacle.ifPresent(found -> blockers.add(draft.name(alike.node()), pod, found));
+        return obstacle.isEmpty();
+    }
+
+    /** A pod that only arrives during the plan cannot be evicted by it, though a later plan might want to. */
+    private Optional<Obstacle> secondEviction(Move move) {
+        return draft.suppose(() -> carryOut(move))
+                .or(() -> Optional.of(new Obstacle(
+                        Blockers.UNCERTAIN, "it only lands there during this plan; a later one can move it")));
+    }
+
+    private Optional<Obstacle> carryOut(Move move) {
+        IntPredicate harmless =
+                others.stream().map(other -> other.tolerates(move.pod())).reduce(move.welcome(), IntPredicate::and);
+        Optional<Obstacle> obstacle = steering.carryOut(new Move(move.pod(), harmless, move.reason(), move.undone()));
+        return obstacle.isPresent() && insists ? steering.carryOut(move) : obstacle;
+    }
+}

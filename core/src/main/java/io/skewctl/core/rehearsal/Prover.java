@@ -1,0 +1,107 @@
+package io.skewctl.core.rehearsal;
+
+import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.report.Plan;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Checks steps beyond their expected landings. It tries three things in turn: an argument from spare room, a walk
+ * through every state that chance can lead to, and seeded replays.
+ */
+public final class Prover {
+    private static final long WALK_WORK = 3_000_000;
+    private static final long REPLAY_WORK = 25_000_000;
+    private static final int MOST_REPLAYS = 500;
+    private static final int FEWEST_REPLAYS = 3;
+
+    private final Rehearsal rehearsal;
+    private final Placement placement;
+    private final List<Cue> cues;
+    private final boolean opens;
+
+    /** {@code opens} says that the Pending pods have not had their first turn yet. */
+    public Prover(Rehearsal rehearsal, List<Cue> cues, boolean opens) {
+        this.rehearsal = rehearsal;
+        placement = rehearsal.placement();
+        this.cues = cues;
+        this.opens = opens;
+    }
+
+    /** Leaves the placement as it was. */
+    public Verdict prove() {
+        if (cues.isEmpty() || Slack.covers(rehearsal, cues)) {
+            return new Verdict.Holds(Plan.Assurance.PROVED, 0);
+        }
+        int mark = placement.mark();
+        Optional<Verdict> walked = walk();
+        placement.rollBack(mark);
+        return walked.orElseGet(this::replay);
+    }
+
+    /** The cue at {@code index}, or the opening at -1. */
+    private Optional<Obstacle> play(int index, Chance chance) {
+        if (index >= 0) {
+            return cues.get(index).play(rehearsal, chance);
+        }
+        if (opens) {
+            rehearsal.open(chance);
+        }
+        return Optional.empty();
+    }
+
+    /** A depth-first walk that visits each distinct state once. Empty if there are too many. */
+    private Optional<Verdict> walk() {
+        record State(int index, long fingerprint) {}
+        record Frame(int index, int mark, EveryChance chance) {}
+        long limit = rehearsal.work()
+                + WALK_WORK
+                + 4L * cues.size() * placement.nodes().size() / (cues.size() / 2000 + 1);
+        Set<State> seen = new HashSet<>();
+        Deque<Frame> path = new ArrayDeque<>();
+        path.push(new Frame(-1, placement.mark(), new EveryChance()));
+        while (!path.isEmpty()) {
+            Frame frame = path.peek();
+            placement.rollBack(frame.mark());
+            if (!frame.chance().advance()) {
+                path.pop();
+                continue;
+            }
+            Optional<Obstacle> obstacle = play(frame.index(), frame.chance());
+            if (obstacle.isPresent()) {
+                return Optional.of(new Verdict.Breaks(frame.index(), obstacle.get(), false));
+            }
+            if (rehearsal.work() > limit) {
+                return Optional.empty();
+            }
+            int next = frame.index() + 1;
+            if (next < cues.size() && seen.add(new State(next, placement.fingerprint()))) {
+                path.push(new Frame(next, placement.mark(), new EveryChance()));
+            }
+        }
+        return Optional.of(new Verdict.Holds(Plan.Assurance.PROVED, 0));
+    }
+
+    private Verdict replay() {
+        long limit = rehearsal.work() + REPLAY_WORK;
+        int replays = 0;
+        while (replays < FEWEST_REPLAYS || (replays < MOST_REPLAYS && rehearsal.work() < limit)) {
+            Chance chance = new SeededChance(replays++);
+            int mark = placement.mark();
+            for (int index = -1; index < cues.size(); index++) {
+                Optional<Obstacle> obstacle = play(index, chance);
+                if (obstacle.isPresent()) {
+                    placement.rollBack(mark);
+                    return new Verdict.Breaks(index, obstacle.get(), false);
+                }
+            }
+            placement.rollBack(mark);
+        }
+        return new Verdict.Holds(Plan.Assurance.REHEARSED, replays);
+    }
+}

@@ -1,0 +1,221 @@
+package io.skewctl.core.rehearsal;
+
+import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
+import io.skewctl.core.scheduler.Decision;
+import io.skewctl.core.scheduler.Feasibility;
+import io.skewctl.core.scheduler.Scheduler;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Carries steps out on a placement as the cluster would, with the Pending pods reacting to each. A step that breaks a
+ * promise returns the obstacle and leaves the placement half changed, for the caller to roll back.
+ */
+public final class Rehearsal {
+    /** What a scheduling decision costs besides its nodes, in the unit of {@link #work}. */
+    private static final int OVERHEAD = 300;
+
+    private final Scheduler scheduler;
+    private final Placement placement;
+    private final SchedulingQueue queue;
+    private long work;
+
+    public Rehearsal(Scheduler scheduler) {
+        this.scheduler = scheduler;
+        placement = scheduler.placement();
+        queue = new SchedulingQueue(scheduler);
+    }
+
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
+    public Placement placement() {
+        return placement;
+    }
+
+    /** The effort so far, in nodes looked at. Searches are bounded by this, so that no result depends on the clock. */
+    public long work() {
+        return work;
+    }
+
+    public boolean hasContenders() {
+        return !queue.contenders().isEmpty();
+    }
+
+    /** The Pending pods that can preempt right now, with the nodes on which they can. */
+    public Map<Replica, int[]> imminentPreemptions() {
+        Map<Replica, int[]> found = new LinkedHashMap<>();
+        for (Replica pod : queue.contenders()) {
+            int[] options = scheduler.filter(pod.shape()).nodes().isEmpty() ? queue.preemptionOptions(pod) : new int[0];
+            if (options.length > 0) {
+                found.put(pod, options);
+            }
+        }
+        return found;
+    }
+
+    /** What happens before the first step: Pending pods take whatever they can. */
+    public void open(Chance chance) {
+        work += (long) placement.waiting().size() * (placement.nodes().size() + OVERHEAD);
+        queue.open(chance);
+    }
+
+    public Optional<Obstacle> cordon(int node, Chance chance) {
+        placement.setCordoned(node, true);
+        return react(Replica.NOWHERE, chance);
+    }
+
+    public Optional<Obstacle> uncordon(int node, Chance chance) {
+        placement.setCordoned(node, false);
+        return react(node, chance);
+    }
+
+    public Optional<Obstacle> remove(int node, Chance chance) {
+        Optional<Obstacle> occupied = occupantOf(node);
+        if (occupied.isPresent()) {
+            return occupied;
+        }
+        placement.remove(node);
+        return react(Replica.NOWHERE, chance);
+    }
+
+    /** A pod that would have to leave before the node could go. */
+    public Optional<Obstacle> occupantOf(int node) {
+        return placement.residents(node).stream()
+                .filter(Replica::holdsNode)
+                .min(Comparator.comparing(pod -> pod.pod().id()))
+                .map(pod -> new Obstacle(
+                        "Occupied", "the node would hold " + (pod.isOriginal() ? "" : "the replacement of ") + pod));
+    }
+
+    /** Evicts a pod and binds its replacement. Landing back on its node is for the caller to rule out. */
+    public Optional<Obstacle> evict(Replica pod, Chance chance) {
+        List<Chance.Timing> timings = timings(pod);
+        return evict(pod, timings.get(chance.pick(timings.size())), chance, chance);
+    }
+
+    public Forecast forecast(Replica pod) {
+        List<Decision> decisions = new ArrayList<>();
+        Chance recording = new Chance() {
+            @Override
+            public int pick(int options) {
+                return 0;
+            }
+
+            @Override
+            public int land(Scheduler unused, Shape replacement, BitSet feasible) {
+                decisions.add(scheduler.decide(replacement, feasible));
+                return decisions.get(decisions.size() - 1).candidates()[0];
+            }
+        };
+        for (Chance.Timing timing : timings(pod)) {
+            int mark = placement.mark();
+            Optional<Obstacle> obstacle = evict(pod, timing, recording, Chance.EXPECTED);
+            placement.rollBack(mark);
+            if (obstacle.isPresent()) {
+                return new Forecast(decisions, obstacle.get());
+            }
+        }
+        return new Forecast(decisions, null);
+    }
+
+    /** The filter that would keep the pod's replacement off all of these nodes, if one would. */
+    public Optional<Obstacle> refusal(Replica pod, BitSet nodes, String consequence) {
+        int mark = placement.mark();
+        placement.delete(pod);
+        Optional<Obstacle> refusal = refusal(scheduler.filter(scheduler.replacementOf(pod)), nodes, consequence);
+        placement.rollBack(mark);
+        return refusal;
+    }
+
+    private Optional<Obstacle> refusal(Feasibility feasibility, BitSet nodes, String consequence) {
+        return feasibility
+                .lastRefusal(nodes)
+                .map(refusal -> new Obstacle(
+                        refusal.plugin(),
+                        consequence + " (" + placement.nodes().name(refusal.node()) + ": "
+                                + refusal.reasons().get(0) + ")"));
+    }
+
+    /** The timings that can end differently for this pod. */
+    private List<Chance.Timing> timings(Replica pod) {
+        boolean contested = hasContenders();
+        Shape replacement = scheduler.replacementOf(pod);
+        if (pod.pod().isControlledBy("StatefulSet")) {
+            return contested
+                    ? List.of(Chance.Timing.GONE_AND_CONTESTED, Chance.Timing.GONE)
+                    : List.of(Chance.Timing.GONE);
+        }
+        if (contested) {
+            return List.of(Chance.Timing.values());
+        }
+        boolean oldPodMatters = !isClosedTo(replacement, pod.node())
+                || !replacement.spec().affinity().isEmpty()
+                || !replacement.spec().antiAffinity().isEmpty()
+                || replacement.holdsPortsOrVolumes();
+        return oldPodMatters ? List.of(Chance.Timing.OVERLAP, Chance.Timing.GONE) : List.of(Chance.Timing.OVERLAP);
+    }
+
+    /** Whether a cordon keeps the pod off the node. */
+    public boolean isClosedTo(Shape pod, int node) {
+        boolean cordoned =
+                placement.cordoned().get(node) || placement.nodes().get(node).unschedulable();
+        return cordoned && scheduler.obeysCordons(pod);
+    }
+
+    private Optional<Obstacle> evict(Replica pod, Chance.Timing timing, Chance landing, Chance others) {
+        int from = pod.node();
+        Shape replacement = scheduler.replacementOf(pod);
+        work += placement.nodes().size() + OVERHEAD;
+        placement.terminate(pod);
+        Optional<Obstacle> obstacle = timing == Chance.Timing.GONE ? Optional.empty() : react(Replica.NOWHERE, others);
+        if (obstacle.isPresent()) {
+            return obstacle;
+        }
+        BitSet feasible =
+                timing == Chance.Timing.OVERLAP ? scheduler.filter(replacement).nodes() : new BitSet();
+        if (feasible.isEmpty()) {
+            if (timing == Chance.Timing.OVERLAP && wouldPreempt(replacement)) {
+                return Optional.of(
+                        new Obstacle("Preemption", "its replacement would find no room and preempt other pods"));
+            }
+            placement.delete(pod);
+            obstacle = timing == Chance.Timing.GONE ? Optional.empty() : react(from, others);
+            if (obstacle.isPresent()) {
+                return obstacle;
+            }
+            feasible = scheduler.filter(replacement).nodes();
+        }
+        if (feasible.isEmpty()) {
+            return Optional.of(stranded(replacement, from));
+        }
+        placement.bind(placement.create(pod.pod(), replacement), landing.land(scheduler, replacement, feasible));
+        placement.delete(pod);
+        return react(from, others);
+    }
+
+    private boolean wouldPreempt(Shape pod) {
+        return queue.preemption().options(pod, placement.present()).length > 0;
+    }
+
+    private Obstacle stranded(Shape replacement, int from) {
+        BitSet others = (BitSet) placement.present().clone();
+        others.clear(from);
+        return refusal(scheduler.filter(replacement), others, "its replacement would fit on no other node")
+                .orElse(new Obstacle("NoOtherNode", "there is no other node for its replacement"));
+    }
+
+    private Optional<Obstacle> react(int opened, Chance chance) {
+        work += (long) placement.waiting().size() * OVERHEAD / 3;
+        return queue.react(opened, chance);
+    }
+}

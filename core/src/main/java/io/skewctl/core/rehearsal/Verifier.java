@@ -1,0 +1,140 @@
+package io.skewctl.core.rehearsal;
+
+import io.skewctl.core.disruption.Guard;
+import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.disruption.Wave;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.policy.Protections;
+import io.skewctl.core.policy.SchedulerConfig;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Step;
+import io.skewctl.core.scheduler.Scheduler;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Judges finished steps against a snapshot, on a placement of its own that no search has touched. */
+public final class Verifier {
+    private final Placement placement;
+    private final Rehearsal rehearsal;
+    private final Guard guard;
+    private final Wave wave;
+    private final List<Step> steps;
+    private final Set<String> drained;
+    private final Map<String, Replica> pods = new HashMap<>();
+    private final Set<String> evicted = new HashSet<>();
+    private final List<Cue> cues = new ArrayList<>();
+
+    private Verifier(
+            Snapshot snapshot, SchedulerConfig config, Protections protections, List<Step> steps, Set<String> drained) {
+        placement = new Placement(snapshot);
+        Scheduler scheduler = new Scheduler(placement, config);
+        rehearsal = new Rehearsal(scheduler);
+        guard = new Guard(scheduler, protections);
+        wave = new Wave(placement, guard);
+        this.steps = steps;
+        this.drained = drained;
+        placement.originals().forEach(pod -> pods.put(pod.pod().id(), pod));
+    }
+
+    /** {@code drained} names the nodes that are meant to end empty and cordoned. */
+    public static Verdict verify(
+            Snapshot snapshot, SchedulerConfig config, Protections protections, List<Step> steps, Set<String> drained) {
+        return steps.isEmpty()
+                ? new Verdict.Holds(Plan.Assurance.PROVED, 0)
+                : new Verifier(snapshot, config, protections, steps, drained).verify();
+    }
+
+    private Verdict verify() {
+        rehearsal.open(Chance.EXPECTED);
+        for (int index = 0; index < steps.size(); index++) {
+            Step step = steps.get(index);
+            if (index > 0 && step.wave() != steps.get(index - 1).wave()) {
+                wave.advance();
+            }
+            Optional<Obstacle> obstacle = step instanceof Step.Evict evict ? evict(evict) : change(step);
+            if (obstacle.isPresent()) {
+                return new Verdict.Breaks(index, obstacle.get(), true);
+            }
+        }
+        Optional<Verdict> unfinished = unfinished();
+        placement.rollBack(0);
+        return unfinished.orElseGet(new Prover(rehearsal, cues, true)::prove);
+    }
+
+    private Optional<Verdict> unfinished() {
+        for (int index = cues.size() - 1; index >= 0; index--) {
+            int node = cues.get(index).node();
+            boolean staysCordoned = cues.get(index).step() instanceof Step.Cordon
+                    && placement.cordoned().get(node);
+            Optional<Obstacle> obstacle = drained.contains(placement.nodes().name(node))
+                    ? rehearsal.occupantOf(node)
+                    : Obstacle.when(staysCordoned, "CordonLeft", () -> "no later step lifts this cordon");
+            if (obstacle.isPresent()) {
+                return Optional.of(new Verdict.Breaks(index, obstacle.get(), true));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Obstacle> evict(Step.Evict step) {
+        Replica pod = pods.get(step.pod());
+        int from = placement.nodes().numberOf(step.from());
+        if (pod == null) {
+            return invalid("the pod is not running in this snapshot");
+        }
+        if (!evicted.add(step.pod())) {
+            return Optional.of(new Obstacle("EvictedTwice", "an earlier step evicts the same pod"));
+        }
+        if (!step.uid().isEmpty()
+                && !pod.pod().uid().isEmpty()
+                && !step.uid().equals(pod.pod().uid())) {
+            return invalid("the pod of that name has been recreated since the plan was made");
+        }
+        if (from < 0 || pod.node() != from) {
+            return invalid("the pod is not on " + step.from());
+        }
+        Optional<Obstacle> barred = guard.protects(pod).or(() -> wave.refuses(pod.pod()));
+        if (barred.isPresent()) {
+            return barred;
+        }
+        Cue cue = new Cue(step, from, pod);
+        cues.add(cue);
+        wave.spend(pod.pod());
+        Forecast forecast = rehearsal.forecast(pod);
+        return forecast.obstacle()
+                .or(() -> Obstacle.when(forecast.couldLandOn(from), "WouldReturn", cue::returning))
+                .or(() -> {
+                    int to = placement.nodes().numberOf(step.to());
+                    int[] candidates = forecast.candidates();
+                    boolean stillExpected = Arrays.stream(candidates).anyMatch(node -> node == to);
+                    return rehearsal.evict(pod, Chance.expecting(stillExpected ? to : candidates[0]));
+                });
+    }
+
+    private Optional<Obstacle> change(Step step) {
+        int node = placement.nodes().numberOf(step.node());
+        if (node < 0 || !placement.present().get(node)) {
+            return invalid("the node is not in the cluster");
+        }
+        if (step instanceof Step.Uncordon && placement.nodes().get(node).unschedulable()) {
+            return Optional.of(
+                    new Obstacle("ForeignCordon", "someone else has cordoned the node, and this would undo it"));
+        }
+        Cue cue = new Cue(step, node, null);
+        cues.add(cue);
+        Optional<Obstacle> kept = step instanceof Step.Remove ? guard.keeps(node) : Optional.empty();
+        return kept.or(() -> cue.play(rehearsal, Chance.EXPECTED));
+    }
+
+    private static Optional<Obstacle> invalid(String reason) {
+        return Optional.of(new Obstacle("OutOfDate", reason));
+    }
+}

@@ -1,0 +1,54 @@
+package io.skewctl.core;
+
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.policy.Policy;
+import io.skewctl.core.policy.SchedulerConfig;
+import io.skewctl.core.report.Header;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Makes the header that every result starts with. */
+final class Headers {
+    /** The releases whose kube-scheduler has given the same scores as the model. */
+    private static final Set<Integer> TESTED_MINORS = Set.of(34);
+
+    private Headers() {}
+
+    static Header of(String kind, Snapshot snapshot, SchedulerConfig config, Policy policy, List<String> own) {
+        Map<String, String> coverage = new LinkedHashMap<>();
+        snapshot.coverage()
+                .kinds()
+                .forEach((name, level) -> coverage.put(name, level.name().toLowerCase(Locale.ROOT)));
+        List<String> warnings = Stream.of(snapshot.warnings(), config.warnings(), policy.warnings(), own)
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        Header.SchedulerModel model = new Header.SchedulerModel(
+                config.version().toString(),
+                !TESTED_MINORS.contains(config.version().minor()),
+                profile(config),
+                config.source());
+        return new Header(
+                Header.API_VERSION, kind, coverage, warnings, snapshot.now().toString(), model);
+    }
+
+    private static String profile(SchedulerConfig config) {
+        return config.profiles().entrySet().stream()
+                .map(named -> (config.profiles().size() > 1 ? named.getKey() + ": " : "") + strategy(named.getValue()))
+                .collect(Collectors.joining(", "));
+    }
+
+    private static String strategy(SchedulerConfig.Profile profile) {
+        if (profile.scorers().isEmpty()) {
+            return "NoScoring";
+        }
+        return profile.scorers().containsKey("NodeResourcesFit")
+                ? profile.fit().strategy().toString()
+                : "custom";
+    }
+}

@@ -1,0 +1,121 @@
+package io.skewctl.core;
+
+import io.skewctl.core.load.SnapshotLoader;
+import io.skewctl.core.model.Coverage;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.plan.Planner;
+import io.skewctl.core.policy.Policies;
+import io.skewctl.core.policy.Policy;
+import io.skewctl.core.policy.SchedulerConfig;
+import io.skewctl.core.policy.SchedulerConfigs;
+import io.skewctl.core.report.Header;
+import io.skewctl.core.report.InputException;
+import io.skewctl.core.report.Plan;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One loaded cluster, and the questions that can be asked of it. Load once and ask any number of times, from any thread.
+ *
+ * <p>Bad input or usage is an {@link InputException}; any other exception is a bug.
+ */
+public final class Skewctl {
+    private final Snapshot snapshot;
+    private final Policy policy;
+    private final SchedulerConfig config;
+
+    private Skewctl(Snapshot snapshot, Policy policy, SchedulerConfig config) {
+        this.snapshot = snapshot;
+        this.policy = policy;
+        this.config = config;
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Recommends evictions, each of which has been rehearsed. */
+    public Plan plan(PlanOptions options) {
+        requireWholeCluster("plan", options.allowsPartial());
+        return new Planner(snapshot, config, options.applyTo(policy)).plan(header("Plan"));
+    }
+
+    private void requireWholeCluster(String command, boolean allowPartial) {
+        if (snapshot.coverage().isPartial() && !allowPartial) {
+            throw new InputException(
+                    "the snapshot is partial: " + snapshot.coverage().whyPartial()
+                            + ". Busy nodes may look empty, so " + command
+                            + " will not judge it. Capture the whole cluster with\n\n  "
+                            + Coverage.CAPTURE_COMMAND + "\n\nor pass --allow-partial.");
+        }
+    }
+
+    private Function<List<String>, Header> header(String kind) {
+        return warnings -> Headers.of(kind, snapshot, config, policy, warnings);
+    }
+
+    /** Says what to load. Nothing is read before {@link #load}. */
+    public static final class Builder {
+        private final List<Consumer<SnapshotLoader>> sources = new ArrayList<>();
+        private @Nullable Path policy;
+        private @Nullable Path schedulerConfig;
+        private @Nullable String kubeVersion;
+        private @Nullable Instant now;
+
+        private Builder() {}
+
+        /** Adds a file or directory. Several must be of one cluster at one time. */
+        public Builder snapshot(Path path) {
+            sources.add(loader -> loader.add(path));
+            return this;
+        }
+
+        /** Adds a stream, which messages call {@code name}. */
+        public Builder snapshot(String name, InputStream stream) {
+            sources.add(loader -> loader.add(name, stream));
+            return this;
+        }
+
+        /** A skewctl policy or a DeschedulerPolicy. */
+        public Builder policy(@Nullable Path file) {
+            policy = file;
+            return this;
+        }
+
+        /** A KubeSchedulerConfiguration. The default is what the snapshot shows, or else upstream's defaults. */
+        public Builder schedulerConfig(@Nullable Path file) {
+            schedulerConfig = file;
+            return this;
+        }
+
+        /** Whose scoring to model, such as {@code 1.32}. The default is what the snapshot shows, or else 1.34. */
+        public Builder kubeVersion(@Nullable String version) {
+            kubeVersion = version;
+            return this;
+        }
+
+        /** The time to measure ages against. The default is the newest time in the snapshot. */
+        public Builder now(@Nullable Instant time) {
+            now = time;
+            return this;
+        }
+
+        public Skewctl load() {
+            // First, so that a mistyped key is reported before a large snapshot is read.
+            Policy settings = policy == null ? Policy.DEFAULT : Policies.read(policy);
+            SnapshotLoader loader = new SnapshotLoader();
+            sources.forEach(source -> source.accept(loader));
+            Snapshot snapshot = loader.finish();
+            return new Skewctl(
+                    now == null ? snapshot : snapshot.at(now),
+                    settings,
+                    SchedulerConfigs.resolve(schedulerConfig, kubeVersion, snapshot.settings()));
+        }
+    }
+}

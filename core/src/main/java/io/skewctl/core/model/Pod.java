@@ -69,6 +69,22 @@ public record Pod(
         return status.resized() != null ? status.resized() : spec.demand();
     }
 
+    public Pod withSpec(PodSpec other) {
+        return new Pod(
+                namespace,
+                name,
+                uid,
+                labels,
+                annotations,
+                controller,
+                otherOwners,
+                created,
+                terminating,
+                nodeName,
+                other,
+                status);
+    }
+
     /** The pod as its controller would create it again, with the given spec. */
     public Pod recreated(PodSpec admitted) {
         PodStatus fresh = new PodStatus("Pending", false, null, null, null, null);

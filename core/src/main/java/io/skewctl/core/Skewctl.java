@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Bad input or usage is an {@link InputException}; any other exception is a bug.
  */
 public final class Skewctl {
+    /** The kubectl command that captures every kind that skewctl uses. */
+    public static final String CAPTURE_COMMAND = Coverage.CAPTURE_COMMAND;
+
     private final Snapshot snapshot;
     private final Policy policy;
     private final SchedulerConfig config;

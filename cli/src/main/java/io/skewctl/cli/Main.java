@@ -1,0 +1,16 @@
+package io.skewctl.cli;
+
+import io.skewctl.cli.command.Cli;
+import io.skewctl.cli.terminal.Console;
+import java.util.Locale;
+
+/** The entry point. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        // Libraries change letter case and format numbers in the default locale.
+        Locale.setDefault(Locale.ROOT);
+        System.exit(Cli.run(Console.system(), args));
+    }
+}

@@ -1,0 +1,76 @@
+package io.skewctl.cli.command;
+
+import io.skewctl.cli.text.Words;
+import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.Severity;
+import io.skewctl.core.report.Steer;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Readers of option values, with errors in the user's words rather than Java's. */
+final class Converters {
+    private Converters() {}
+
+    /** One of a few words, in any letter case. As an iterable it feeds help and shell completion. */
+    static class Choice<T> implements ITypeConverter<T>, Iterable<String> {
+        private final Map<String, T> values = new LinkedHashMap<>();
+
+        Choice(List<T> allowed, Function<T, String> name) {
+            allowed.forEach(value -> values.put(name.apply(value), value));
+        }
+
+        @Override
+        public T convert(String word) {
+            T value = values.get(word.strip().toLowerCase(Locale.ROOT));
+            if (value == null) {
+                throw new TypeConversionException("'" + word + "' is not one of " + String.join(", ", this));
+            }
+            return value;
+        }
+
+        @Override
+        public Iterator<String> iterator() {
+            return values.keySet().iterator();
+        }
+    }
+
+    static final class Goals extends Choice<Goal> {
+        Goals() {
+            super(List.of(Goal.values()), Words::name);
+        }
+    }
+
+    static final class Steering extends Choice<Steer> {
+        Steering() {
+            super(List.of(Steer.NONE, Steer.SOURCES), Words::name);
+        }
+    }
+
+    static final class FailOn extends Choice<Severity> {
+        FailOn() {
+            super(List.of(Severity.WARNING, Severity.CRITICAL), Words::name);
+        }
+    }
+
+    static final class Time implements ITypeConverter<Instant> {
+        @Override
+        public Instant convert(String text) {
+            try {
+                // RFC 3339 allows a space for the T, and `date --rfc-3339` prints one.
+                return OffsetDateTime.parse(text.strip().replace(' ', 'T')).toInstant();
+            } catch (DateTimeParseException e) {
+                throw new TypeConversionException(
+                        "'" + text + "' is not a date, time and zone such as 2026-01-31T09:00:00Z");
+            }
+        }
+    }
+}

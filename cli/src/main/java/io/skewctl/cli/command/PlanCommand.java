@@ -1,0 +1,60 @@
+package io.skewctl.cli.command;
+
+import io.skewctl.cli.terminal.Console;
+import io.skewctl.cli.text.PlanText;
+import io.skewctl.core.PlanOptions;
+import io.skewctl.core.Skewctl;
+import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Steer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "plan",
+        header = "Recommend evictions, each rehearsed on a model of kube-scheduler.",
+        description = {"Changes nothing in the cluster.", "With no SNAPSHOT it reads piped input, else ./dump.json."},
+        footer = {
+            "  skewctl plan dump.json",
+            "  skewctl plan dump.json --goal roles --steer none",
+            "  skewctl plan dump.json --goal consolidate --policy policy.yaml",
+            "  skewctl plan dump.json -o json --output-file plan.json"
+        })
+final class PlanCommand extends ReportCommand<Plan> {
+    @Option(
+            names = "--goal",
+            paramLabel = "GOAL",
+            split = ",",
+            converter = Converters.Goals.class,
+            completionCandidates = Converters.Goals.class,
+            description = "Any of ${COMPLETION-CANDIDATES}. Default: what the policy asks for, else roles,balance.")
+    private List<Goal> goals = new ArrayList<>();
+
+    @Option(
+            names = "--steer",
+            paramLabel = "MODE",
+            converter = Converters.Steering.class,
+            completionCandidates = Converters.Steering.class,
+            description = {
+                "none: evictions only.",
+                "sources (default): may also cordon the nodes that pods must leave, as a drain does."
+            })
+    private @Nullable Steer steer;
+
+    @Option(
+            names = "--allow-partial",
+            description = "Plan even if the snapshot lacks pods, so that nodes may be fuller than they look.")
+    private boolean allowPartial;
+
+    PlanCommand(Console console, Source source) {
+        super(console, source, Format.standard(PlanText::write));
+    }
+
+    @Override
+    Plan ask(Skewctl cluster) {
+        return cluster.plan(new PlanOptions().goals(goals).steer(steer).allowPartial(allowPartial));
+    }
+}

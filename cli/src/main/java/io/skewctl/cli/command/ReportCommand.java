@@ -1,0 +1,87 @@
+package io.skewctl.cli.command;
+
+import io.skewctl.cli.output.OutputFile;
+import io.skewctl.cli.terminal.Console;
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Screen;
+import io.skewctl.cli.terminal.Terminal;
+import io.skewctl.core.Skewctl;
+import io.skewctl.core.report.InputException;
+import io.skewctl.core.report.Report;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+
+/** A command that asks one question of a cluster and prints the answer in a chosen format. */
+abstract class ReportCommand<R extends Report> implements Callable<Integer> {
+    @Option(
+            names = "--output-file",
+            paramLabel = "FILE",
+            description = "Write the result here, whole or not at all, instead of to stdout.")
+    private @Nullable Path outputFile;
+
+    @Option(names = "--all", description = "In text, list everything, however large the cluster.")
+    private boolean all;
+
+    private final Console console;
+    private final Source source;
+    private final OptionSpec formatOption;
+
+    /** The first format is the default. */
+    ReportCommand(Console console, Source source, List<Format<R>> formats) {
+        this.console = console;
+        this.source = source;
+        // Built by hand, because each command has its own formats.
+        Converters.Choice<Format<R>> choice = new Converters.Choice<>(formats, Format::name);
+        formatOption = OptionSpec.builder("-o", "--output")
+                .paramLabel("FORMAT")
+                .type(Format.class)
+                .converters(choice)
+                .completionCandidates(choice)
+                .defaultValue(formats.get(0).name())
+                .description("${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
+                .build();
+    }
+
+    abstract R ask(Skewctl cluster);
+
+    ExitCode exitCode(R report) {
+        return ExitCode.OK;
+    }
+
+    final CommandSpec spec() {
+        return CommandSpec.forAnnotatedObject(this).addOption(formatOption);
+    }
+
+    @Override
+    public final Integer call() {
+        OutputFile file = outputFile == null ? null : OutputFile.check(outputFile, source.files());
+        R report = ask(source.load());
+        report.header().warnings().forEach(console::warn);
+
+        Format<R> format = formatOption.getValue();
+        Terminal terminal = console.terminal();
+        if (file == null) {
+            print(format.renderer().apply(report, () -> new Page(terminal.screen(), all)));
+        } else {
+            file.write(format.renderer().apply(report, () -> new Page(Screen.plain(terminal.isUnicode()), all)));
+        }
+        return exitCode(report).status();
+    }
+
+    private void print(String result) {
+        try {
+            console.print(result);
+        } catch (IOException e) {
+            // A reader that stops early, as `head` does, has all it wants.
+            if (!"Broken pipe".equals(e.getMessage())) {
+                throw new InputException("cannot write to stdout: " + e.getMessage(), e);
+            }
+        }
+    }
+}

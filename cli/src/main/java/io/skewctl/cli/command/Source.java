@@ -1,0 +1,13 @@
+package io.skewctl.cli.command;
+
+import io.skewctl.core.Skewctl;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Where a command gets its cluster: read from the command line's files, or already in memory. */
+interface Source {
+    Skewctl load();
+
+    /** What {@link #load} reads, so that no result is written over it. */
+    List<Path> files();
+}

@@ -3,9 +3,11 @@ package io.skewctl.core.document;
 import io.skewctl.core.model.Quantity;
 import io.skewctl.core.report.InputException;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -14,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Value {
     private static final int LONGEST_NUMBER = 40;
     private static final int LONGEST_QUOTE = 60;
+    private static final Pattern API_TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ");
 
     private final String origin;
     private final int line;
@@ -209,9 +213,15 @@ public final class Value {
             return null;
         }
         try {
+            // Every pod has several times in the API server's form, and the general parser is slow.
+            if (API_TIME.matcher(text).matches()) {
+                return LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10))
+                        .atTime(digits(text, 11, 13), digits(text, 14, 16), digits(text, 17, 19))
+                        .toInstant(ZoneOffset.UTC);
+            }
             // YAML libraries write a space where RFC 3339 has the T.
             return OffsetDateTime.parse(text.replace(' ', 'T')).toInstant();
-        } catch (DateTimeParseException e) {
+        } catch (DateTimeException e) {
             throw expected("a time such as 2025-01-31T12:00:00Z");
         }
     }
@@ -259,6 +269,10 @@ public final class Value {
         String text = text();
         String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
         return error("expected " + what + ", found \"" + shown + "\"");
+    }
+
+    private static int digits(String text, int start, int end) {
+        return Integer.parseInt(text, start, end, 10);
     }
 
     private Map<?, ?> fields() {

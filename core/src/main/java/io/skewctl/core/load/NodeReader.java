@@ -8,6 +8,7 @@ import io.skewctl.core.model.NodePool;
 import io.skewctl.core.model.Requirement;
 import io.skewctl.core.model.Resources;
 import io.skewctl.core.model.Taint;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -87,7 +88,7 @@ final class NodeReader {
     private static Duration duration(Value duration) {
         try {
             return Duration.parse("PT" + duration.text());
-        } catch (java.time.DateTimeException e) {
+        } catch (DateTimeException e) {
             throw duration.expected("a duration such as 8h or 1h30m");
         }
     }

@@ -163,7 +163,8 @@ final class ObjectStream {
                 draft.fields.readField(tokens, draft.tree);
             }
         }
-        if (draft.kind == null && !draft.itemKinds.isEmpty() && draft.apiVersion != null) {
+        boolean hasItems = !draft.itemKinds.isEmpty() || !draft.untyped.isEmpty();
+        if (hasItems && draft.kind == null && draft.apiVersion != null) {
             // kubectl sorts keys, so YAML that is cut off between two lines still parses, but has lost its kind.
             throw tokens.error("the list has items but no kind, which comes last: the file is truncated");
         }

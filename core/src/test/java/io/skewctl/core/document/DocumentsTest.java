@@ -37,6 +37,16 @@ class DocumentsTest {
     }
 
     @Test
+    void timesAreReadInEveryFormThatToolsWrite() {
+        for (String time : List.of("2025-01-31T12:34:56Z", "2025-01-31T13:34:56+01:00", "2025-01-31 12:34:56+00:00")) {
+            assertThat(parse("t: " + time).get("t").instant()).isEqualTo("2025-01-31T12:34:56Z");
+        }
+        assertThat(parse("t: 'null'").get("t").instant()).isNull();
+        assertThatThrownBy(() -> parse("t: 2025-02-31T00:00:00Z").get("t").instant())
+                .hasMessageContaining("expected a time");
+    }
+
+    @Test
     void errorsNameTheLineAndPath() {
         assertThatThrownBy(() -> parse("a:\n  - x: 1\n  - x: maybe\n")
                         .get("a")

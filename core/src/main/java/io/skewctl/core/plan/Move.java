@@ -7,11 +7,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * An eviction that a goal wants.
  *
- * @param welcome the landings that would serve the goal
+ * @param helps the landings that would serve the goal
+ * @param harmless the landings that would undo no other goal
  * @param undone why the next rollout will undo it; null if it should last
  */
 record Move(
         Replica pod,
-        IntPredicate welcome,
+        IntPredicate helps,
+        IntPredicate harmless,
         String reason,
-        @Nullable String undone) {}
+        @Nullable String undone) {
+
+    Move(Replica pod, IntPredicate helps, String reason, @Nullable String undone) {
+        this(pod, helps, landing -> true, reason, undone);
+    }
+
+    Move onlyWhere(IntPredicate tolerated) {
+        return new Move(pod, helps, tolerated, reason, undone);
+    }
+}

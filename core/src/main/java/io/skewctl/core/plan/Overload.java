@@ -122,6 +122,13 @@ final class Overload implements Concern {
             return placement.requested(resource)[node] > limits.aim()[node];
         }
 
+        /** Whether the landing has room under its ceiling, and would not end up as full as this node is. */
+        private boolean relieves(int landing, long request) {
+            long after = placement.requested(resource)[landing] + request;
+            return after <= limits.fill()[landing]
+                    && after / limits.aim()[landing] < placement.requested(resource)[node] / limits.aim()[node];
+        }
+
         @Override
         public Optional<Move> moveOf(Replica pod) {
             Shape replacement = draft.scheduler.replacementOf(pod);
@@ -130,7 +137,7 @@ final class Overload implements Concern {
                     && replacement.spec().spread().isEmpty();
             return Optional.of(new Move(
                     pod,
-                    landing -> placement.requested(resource)[landing] + request <= limits.fill()[landing],
+                    landing -> relieves(landing, request),
                     reason,
                     drifts
                             ? "pods without requests can pile up again at the next rollout: add a LimitRange or a spread constraint"

@@ -18,6 +18,8 @@ import java.util.function.IntPredicate;
  * evictions that follow, until one is in the way or the caller lifts them.
  */
 final class Steering {
+    private static final String NO_HELP = "its replacement would fit on no node that helps";
+
     private final Draft draft;
     private final Placement placement;
     private final BitSet draining;
@@ -119,7 +121,8 @@ final class Steering {
         return node != move.pod().node()
                 && !draining.get(node)
                 && !draft.roles.wouldMisplace(move.pod().shape(), node)
-                && move.welcome().test(node);
+                && move.helps().test(node)
+                && move.harmless().test(node);
     }
 
     private boolean mayCordon(Replica pod, int node) {
@@ -140,12 +143,26 @@ final class Steering {
 
     /** Why no welcome node would take the replacement, in which case no cordon can help. */
     private Optional<Obstacle> refusalOfWelcome(Move move) {
-        BitSet welcome = new BitSet();
-        placement.present().stream().filter(node -> isWelcome(move, node)).forEach(welcome::set);
-        if (welcome.isEmpty()) {
-            return Optional.of(new Obstacle("NoBetterNode", "no other node could take it and be better off"));
+        Replica pod = move.pod();
+        BitSet welcome = others(pod, node -> isWelcome(move, node));
+        if (!welcome.isEmpty()) {
+            return draft.rehearsal.refusal(pod, welcome, NO_HELP);
         }
-        return draft.rehearsal.refusal(move.pod(), welcome, "its replacement would fit on no node that helps");
+        // A filter is the more useful thing to name, where one would have refused anyway.
+        return draft.rehearsal
+                .refusal(pod, others(pod, move.helps()), NO_HELP)
+                .or(() -> draft.rehearsal.refusal(
+                        pod, others(pod, node -> true), "its replacement would fit on no other node"))
+                .or(() -> Optional.of(
+                        new Obstacle("NoBetterNode", "any node that could take it would be no better a place")));
+    }
+
+    private BitSet others(Replica pod, IntPredicate test) {
+        BitSet nodes = new BitSet();
+        placement.present().stream()
+                .filter(node -> node != pod.node() && test.test(node))
+                .forEach(nodes::set);
+        return nodes;
     }
 
     private Obstacle outscoredBy(Replica pod, int node) {

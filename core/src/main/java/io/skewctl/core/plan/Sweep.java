@@ -99,8 +99,8 @@ final class Sweep {
 
     private Optional<Obstacle> carryOut(Move move) {
         IntPredicate harmless =
-                others.stream().map(other -> other.tolerates(move.pod())).reduce(move.welcome(), IntPredicate::and);
-        Optional<Obstacle> obstacle = steering.carryOut(new Move(move.pod(), harmless, move.reason(), move.undone()));
+                others.stream().map(other -> other.tolerates(move.pod())).reduce(landing -> true, IntPredicate::and);
+        Optional<Obstacle> obstacle = steering.carryOut(move.onlyWhere(harmless));
         return obstacle.isPresent() && insists ? steering.carryOut(move) : obstacle;
     }
 }

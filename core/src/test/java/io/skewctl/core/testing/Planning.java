@@ -1,0 +1,89 @@
+package io.skewctl.core.testing;
+
+import io.skewctl.core.PlanOptions;
+import io.skewctl.core.Skewctl;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Step;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Plans for a test cluster, and reads the result in short forms. */
+public final class Planning {
+    private Planning() {}
+
+    /** {@code policy} and {@code schedulerConfig} are YAML; empty for the defaults. */
+    public static Skewctl load(ClusterBuilder cluster, String policy, String schedulerConfig) {
+        try {
+            Path directory = Files.createTempDirectory("skewctl-test");
+            Path policyFile = Files.writeString(directory.resolve("policy.yaml"), policy);
+            Path configFile = Files.writeString(
+                    directory.resolve("scheduler.yaml"),
+                    "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n" + schedulerConfig);
+            try {
+                return Skewctl.builder()
+                        .snapshot(
+                                "test", new ByteArrayInputStream(cluster.json().getBytes(StandardCharsets.UTF_8)))
+                        .policy(policy.isEmpty() ? null : policyFile)
+                        .schedulerConfig(schedulerConfig.isEmpty() ? null : configFile)
+                        .load();
+            } finally {
+                Files.delete(policyFile);
+                Files.delete(configFile);
+                Files.delete(directory);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static Plan plan(ClusterBuilder cluster, String policy) {
+        return load(cluster, policy, "").plan(new PlanOptions());
+    }
+
+    public static List<Step.Evict> evictions(Plan plan) {
+        return plan.steps().stream()
+                .filter(Step.Evict.class::isInstance)
+                .map(Step.Evict.class::cast)
+                .toList();
+    }
+
+    /** Such as {@code 1 cordon n1} and {@code 1 shop/web-0 n1>n2}. */
+    public static List<String> script(Plan plan) {
+        return plan.steps().stream()
+                .map(step -> step.wave() + " "
+                        + (step instanceof Step.Evict evict
+                                ? evict.pod() + " " + evict.from() + ">" + evict.to()
+                                : step.action() + " " + step.node()))
+                .toList();
+    }
+
+    public static List<String> nodes(Plan plan, String action) {
+        return plan.steps().stream()
+                .filter(step -> step.action().equals(action))
+                .map(Step::node)
+                .toList();
+    }
+
+    /** Such as {@code n1 NoController}. */
+    public static List<String> blocked(Plan plan) {
+        return plan.blocked().stream()
+                .map(entry -> entry.node() + " " + entry.code())
+                .distinct()
+                .toList();
+    }
+
+    public static String spread(String app, String key, int maxSkew) {
+        return "topologySpreadConstraints: [{topologyKey: " + key + ", maxSkew: " + maxSkew
+                + ", whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: " + app + "}}}]";
+    }
+
+    public static String apart(String app, String key) {
+        return "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: " + key
+                + ", labelSelector: {matchLabels: {app: " + app + "}}}]}}";
+    }
+}

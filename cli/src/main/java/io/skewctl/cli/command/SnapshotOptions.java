@@ -76,7 +76,11 @@ final class SnapshotOptions implements Source {
                 builder.snapshot(snapshot);
             }
         }
-        return builder.policy(policy).schedulerConfig(schedulerConfig).kubeVersion(kubeVersion).now(now).load();
+        return builder.policy(policy)
+                .schedulerConfig(schedulerConfig)
+                .kubeVersion(kubeVersion)
+                .now(now)
+                .load();
     }
 
     @Override

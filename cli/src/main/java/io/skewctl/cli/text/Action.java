@@ -7,10 +7,10 @@ import java.util.Locale;
 
 /** How each kind of step is drawn. */
 enum Action {
-    CORDON("x", Style.CODE, "Keeps replacements off these nodes."),
+    CORDON("x", Style.CODE, "keeps replacements away"),
     EVICT("~", Style.CAUTION, ""),
-    UNCORDON("o", Style.GOOD, "Lifts the plan's own cordon."),
-    REMOVE("-", Style.BAD, "No pod that needs another node is left here.");
+    UNCORDON("o", Style.GOOD, "open to pods again"),
+    REMOVE("-", Style.BAD, "emptied by now");
 
     private final String symbol;
     private final Style style;

@@ -13,12 +13,17 @@ final class BlockedText {
     private BlockedText() {}
 
     static void write(List<Blocked> blocked, Page page) {
+        if (!blocked.isEmpty()) {
+            page.heading("Blocked");
+        }
         for (List<Blocked> group : Groups.by(blocked, Blocked::code)) {
-            page.heading("Blocked: " + group.get(0).code());
             List<Blocked> shown = page.first(MAX_PER_CODE, group);
             for (List<Blocked> alike : Groups.by(shown, Blocked::reason)) {
                 alike.forEach(entry -> page.item(Line.of("  ! ", Style.CAUTION), subject(entry)));
-                page.paragraph(4, Line.of(alike.get(0).reason(), Style.FAINT));
+                page.paragraph(
+                        4,
+                        Line.of(group.get(0).code() + ": ", Style.CAUTION)
+                                .add(alike.get(0).reason()));
             }
             if (shown.size() < group.size()) {
                 page.omitted(2, Words.count(group.size() - shown.size(), "more obstacle"));

@@ -34,8 +34,11 @@ final class NodesText {
 
     static void beforeAndAfter(List<NodeUsage> before, List<NodeUsage> after, Page page) {
         Map<String, NodeUsage> outcomes = after.stream().collect(Collectors.toMap(NodeUsage::name, node -> node));
+        List<NodeUsage> listed = before.stream()
+                .filter(node -> page.showsAll() || !node.equals(outcomes.get(node.name())))
+                .toList();
         UsageTable table = new UsageTable("");
-        write(before, table, page, pool -> mostChanged(pool, outcomes), node -> {
+        write(listed, table, page, pool -> mostChanged(pool, outcomes), node -> {
             NodeUsage outcome = outcomes.get(node.name());
             if (node.equals(outcome)) {
                 table.node(node.name(), "same", node);
@@ -48,6 +51,9 @@ final class NodesText {
                 table.node("", "after", outcome);
             }
         });
+        if (listed.size() < before.size()) {
+            page.omitted(0, Words.count(before.size() - listed.size(), "node") + " with the same load as before");
+        }
     }
 
     private static void write(
@@ -60,7 +66,7 @@ final class NodesText {
         List<List<NodeUsage>> pools = Groups.by(nodes, NodeUsage::pool);
         List<List<NodeUsage>> shownPools = whole ? pools : page.first(MAX_POOLS, pools);
         for (List<NodeUsage> pool : shownPools) {
-            table.pool(pool);
+            table.pool(pool.get(0).pool());
             List<NodeUsage> shown = whole || pool.size() <= MAX_PER_POOL + 1 ? pool : summarise.apply(pool);
             shown.forEach(addRows);
             if (shown.size() < pool.size()) {

@@ -74,7 +74,7 @@ public final class PlanText {
         Plan.Summary summary = plan.summary();
         mention("Gets a node", Style.GOOD, summary.pendingBound(), page);
         mention("Downtime", Style.BAD, workloads(plan, Step.Evict::downtime), page);
-        mention("Undone by the next rollout", Style.CAUTION, workloads(plan, evict -> evict.undone() != null), page);
+        mention("Will not last", Style.CAUTION, workloads(plan, evict -> evict.undone() != null), page);
         if (summary.cutShort()) {
             page.paragraph(
                     0,
@@ -96,7 +96,7 @@ public final class PlanText {
 
     private static void mention(String label, Style style, List<String> names, Page page) {
         if (!names.isEmpty()) {
-            page.paragraph(0, Line.of(label + ": ", style).add(Words.list(names, MAX_NAMES, page) + "."));
+            page.item(Line.of(label + ": ", style), Line.of(Words.list(names, MAX_NAMES, page) + "."));
         }
     }
 

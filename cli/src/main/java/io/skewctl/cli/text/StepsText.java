@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** A plan's waves. As in {@code terraform plan}, a reason stands above the steps that it explains. */
+/** A plan's waves. As in {@code terraform plan}, a reason stands above the evictions that it explains. */
 final class StepsText {
     private static final int MAX_WAVES = 5;
-    private static final int MAX_EVICTIONS_PER_WAVE = 8;
+    private static final int MAX_ENTRIES_PER_WAVE = 16;
     private static final int MAX_NODE_NAMES = 6;
     private static final int NOTE_INDENT = 4;
 
@@ -39,7 +39,7 @@ final class StepsText {
             text.wave(wave);
         }
         if (shown.size() < waves.size()) {
-            List<Step> rest = steps.subList(shown.stream().mapToInt(List::size).sum(), steps.size());
+            List<Step> rest = after(shown, steps);
             page.gap().omitted(0, Words.count(waves.size() - shown.size(), "more wave") + ": " + tally(rest));
         }
     }
@@ -52,29 +52,31 @@ final class StepsText {
                 .toList());
     }
 
+    /** Each eviction is an entry of its own, and so is each run of cordons, uncordons or removals. */
     private void wave(List<Step> steps) {
-        for (List<Step> run : Groups.runs(steps, Step::action)) {
-            Action action = Action.of(run.get(0));
-            if (action == Action.EVICT) {
-                evictions(run.stream().map(Step.Evict.class::cast).toList());
+        List<List<Step>> entries = Groups.runs(steps, step -> step instanceof Step.Evict ? step : step.action());
+        List<List<Step>> shown = page.first(MAX_ENTRIES_PER_WAVE, entries);
+        String lastReason = "";
+        for (List<Step> entry : shown) {
+            if (entry.get(0) instanceof Step.Evict evict) {
+                if (!evict.reason().equals(lastReason)) {
+                    page.item(Line.of("  # ", Style.FAINT), Line.of(evict.reason(), Style.FAINT));
+                    lastReason = evict.reason();
+                }
+                eviction(evict);
             } else {
-                reason(action.reason());
-                step(
-                        action,
-                        Line.of(Words.list(run.stream().map(StepsText::node).toList(), MAX_NODE_NAMES, page)));
+                Action action = Action.of(entry.get(0));
+                String nodes = Words.list(entry.stream().map(StepsText::node).toList(), MAX_NODE_NAMES, page);
+                step(action, Line.of(nodes, Style.STRONG).add("  (" + action.reason() + ")", Style.FAINT));
             }
+        }
+        if (shown.size() < entries.size()) {
+            page.omitted(2, "then " + tally(after(shown, steps)));
         }
     }
 
-    private void evictions(List<Step.Evict> evictions) {
-        List<Step.Evict> shown = page.first(MAX_EVICTIONS_PER_WAVE, evictions);
-        for (List<Step.Evict> run : Groups.runs(shown, Step.Evict::reason)) {
-            reason(run.get(0).reason());
-            run.forEach(this::eviction);
-        }
-        if (shown.size() < evictions.size()) {
-            page.omitted(2, Words.count(evictions.size() - shown.size(), "more eviction"));
-        }
+    private static List<Step> after(List<List<Step>> shown, List<Step> steps) {
+        return steps.subList(shown.stream().mapToInt(List::size).sum(), steps.size());
     }
 
     private void eviction(Step.Evict evict) {
@@ -95,10 +97,6 @@ final class StepsText {
             case TIED -> " (1 of " + evict.candidateCount() + " tied)";
             case SAMPLED -> " (likely)";
         };
-    }
-
-    private void reason(String reason) {
-        page.item(Line.of("  # ", Style.FAINT), Line.of(reason, Style.FAINT));
     }
 
     private void step(Action action, Line target) {

@@ -32,9 +32,8 @@ final class UsageTable {
         this.detailHeading = detailHeading;
     }
 
-    void pool(List<NodeUsage> members) {
-        Line title = Line.of("Pool " + members.get(0).pool(), Style.STRONG)
-                .add(", " + Words.count(members.size(), "node"), Style.FAINT);
+    void pool(String name) {
+        Line title = Line.of("Pool " + name, Style.STRONG);
         entries.add((table, layout) -> table.across(page -> page.paragraph(0, title)));
     }
 

@@ -31,7 +31,7 @@ class AnalysisTextTest {
                 Assumes kube-scheduler 1.34 with LeastAllocated (defaults).
 
                 NODE  ZONE  PODS                     CPU                   MEMORY
-                Pool default, 2 nodes
+                Pool default
                   n1  a     ############### 100/100  ############### 100%  ########.......  50%
                   n2  b     ###............  20/100  ###............  20%  ##.............  10%
                 """);

@@ -31,8 +31,7 @@ class PlanTextTest {
                 Symbols:  x cordon  ~ evict  o uncordon
 
                 Wave 1 of 2
-                  # Keeps replacements off these nodes.
-                  x cordon n1
+                  x cordon n1  (keeps replacements away)
                   # n1 is crowded.
                   ~ evict shop/web-1  n1 -> n2 (1 of 2 tied)
                     ! will not last: Add a spread constraint.
@@ -40,23 +39,22 @@ class PlanTextTest {
                     ! downtime: the only Ready replica of Deployment shop/mail
 
                 Wave 2 of 2
-                  # Lifts the plan's own cordon.
-                  o uncordon n1
+                  o uncordon n1  (open to pods again)
 
-                Blocked: PodDisruptionBudget
+                Blocked
                   ! shop/db-0 and 2 like it on n1
-                    db allows none.
+                    PodDisruptionBudget: db allows none.
 
                 Before and after
                 NODE          PODS                    CPU                  MEMORY
-                Pool default, 2 nodes
+                Pool default
                   n1  before  ############## 100/100  ############## 100%  #######.......  50%
                       after   ########......  60/100  ########......  60%  ####..........  30%
                   n2  before  ###...........  20/100  ###...........  20%  #.............  10%
                       after   ########......  60/100  ########......  60%  ####..........  30%
 
                 Downtime: Deployment shop/mail.
-                Undone by the next rollout: Deployment shop/web.
+                Will not last: Deployment shop/web.
                 Plan: 2 to evict, 0 to remove, at most 1 cordoned. Proved however ties fall.
                 """);
     }

@@ -1,16 +1,22 @@
 package io.skewctl.core;
 
+import io.skewctl.core.analysis.Analyzer;
+import io.skewctl.core.gate.Gate;
 import io.skewctl.core.load.SnapshotLoader;
 import io.skewctl.core.model.Coverage;
 import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.placement.Placement;
 import io.skewctl.core.plan.Planner;
 import io.skewctl.core.policy.Policies;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.SchedulerConfig;
 import io.skewctl.core.policy.SchedulerConfigs;
+import io.skewctl.core.report.Analysis;
+import io.skewctl.core.report.Check;
 import io.skewctl.core.report.Header;
 import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.Plan;
+import io.skewctl.core.scheduler.Scheduler;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -41,6 +47,17 @@ public final class Skewctl {
 
     public static Builder builder() {
         return new Builder();
+    }
+
+    /** Finds skew, misplaced pods and pods that cannot start. A partial snapshot gives what it proves. */
+    public Analysis analyze() {
+        return Analyzer.analyze(new Scheduler(new Placement(snapshot), config), policy, header("Analysis"));
+    }
+
+    /** Analyzes, and says whether any finding is severe enough to fail a build. */
+    public Check check(CheckOptions options) {
+        requireWholeCluster("check", options.allowsPartial());
+        return Gate.judge(analyze(), options.failOn());
     }
 
     /** Recommends evictions, each of which has been rehearsed. */

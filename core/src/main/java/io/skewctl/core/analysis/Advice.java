@@ -1,0 +1,35 @@
+package io.skewctl.core.analysis;
+
+import io.skewctl.core.report.Finding;
+import io.skewctl.core.report.Finding.Remedy;
+import io.skewctl.core.report.Severity;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Why something is wrong, its lasting cure, and what to paste. */
+record Advice(String cause, String fix, List<Remedy> remedies) {
+    Advice(String cause, String fix, Remedy... remedies) {
+        this(cause, fix, List.of(remedies));
+    }
+
+    Advice and(Advice other) {
+        return new Advice(
+                Prose.sentences(cause, other.cause),
+                Prose.sentences(fix, other.fix),
+                Stream.concat(remedies.stream(), other.remedies.stream())
+                        .distinct()
+                        .toList());
+    }
+
+    /** The finding of a rule about a subject: a pool or workload, and perhaps a resource or key. */
+    Finding finding(
+            String rule,
+            String subject,
+            Severity severity,
+            List<String> nodes,
+            List<String> pods,
+            Finding.Metric metric,
+            String message) {
+        return new Finding(rule + "/" + subject, rule, severity, nodes, pods, metric, message, cause, fix, remedies);
+    }
+}

@@ -1,0 +1,50 @@
+package io.skewctl.core.analysis;
+
+import io.skewctl.core.measure.Usage;
+import io.skewctl.core.policy.Policy;
+import io.skewctl.core.report.Analysis;
+import io.skewctl.core.report.Finding;
+import io.skewctl.core.report.Header;
+import io.skewctl.core.scheduler.Scheduler;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/** Runs every rule over a placement, and leaves the placement as it was. */
+public final class Analyzer {
+    private static final List<Rule> RULES = List.of(
+            new BlockedCriticalPod(),
+            new UnschedulablePod(),
+            new MaxPodsSaturation(),
+            new RoleMisplacement(),
+            new PodCountSkew(),
+            new ResourceSkew(),
+            new TopologySkew());
+
+    private Analyzer() {}
+
+    /** {@code header} makes the result's header from the warnings that the analysis adds. */
+    public static Analysis analyze(Scheduler scheduler, Policy policy, Function<List<String>, Header> header) {
+        Survey survey = new Survey(scheduler, policy);
+        List<Finding> findings = new ArrayList<>();
+        for (Rule rule : RULES) {
+            rule.find(survey).stream()
+                    .sorted(Comparator.comparingDouble(
+                                    (Finding finding) -> -finding.metric().value())
+                            .thenComparing(Finding::id))
+                    .forEach(findings::add);
+        }
+        // The sort is stable, so each severity keeps the order of the rules.
+        findings.sort(Comparator.comparing(Finding::severity).reversed());
+        return new Analysis(header.apply(warnings(survey)), Usage.of(scheduler.placement()), List.copyOf(findings));
+    }
+
+    private static List<String> warnings(Survey survey) {
+        if (!survey.isPartial()) {
+            return List.of();
+        }
+        return List.of("With pods missing, pod-count-skew and resource-skew cannot be judged, nor topology-skew of a"
+                + " workload that is not wholly there. The other rules report only what the visible pods prove.");
+    }
+}

@@ -1,0 +1,96 @@
+package io.skewctl.core.analysis;
+
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.report.Finding.Remedy;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Why some nodes hold so many pods. */
+final class Crowding {
+    private static final String NO_SCORER = "No kube-scheduler scorer counts pods";
+
+    private Crowding() {}
+
+    static Advice explain(Survey survey, List<Integer> nodes) {
+        List<Replica> pods = survey.movableOn(nodes);
+        if (pods.isEmpty()) {
+            return new Advice(
+                    "DaemonSet, static and terminating pods take the slots.",
+                    "Raise the kubelet's maxPods, or run fewer DaemonSets there.");
+        }
+        List<Replica> unsized = pods.stream()
+                .filter(pod -> pod.shape().spec().demand().requestsNothing())
+                .toList();
+        Advice advice = unsized.size() * 2 >= pods.size()
+                ? withoutRequests(survey, unsized, pods.size())
+                : new Advice(
+                        NO_SCORER + ", only their CPU and memory, so small pods gather wherever there is room. Pods"
+                                + " also stay where they landed when nodes join or come back.",
+                        "Give the workloads with most pods there a spread constraint over hostnames.",
+                        spreadOfLargest(survey, pods));
+        return advice.and(relief(pods));
+    }
+
+    private static Advice withoutRequests(Survey survey, List<Replica> unsized, int all) {
+        List<String> namespaces = commonestFirst(unsized, pod -> pod.pod().namespace()).stream()
+                .map(group -> group.get(0).pod().namespace())
+                .toList();
+        List<String> lacking = namespaces.stream()
+                .filter(name -> Objects.requireNonNull(
+                                survey.snapshot.namespaces().get(name))
+                        .defaultRequests()
+                        .isEmpty())
+                .toList();
+        List<Remedy> remedies = new ArrayList<>();
+        if (!lacking.isEmpty()) {
+            remedies.add(Remedies.limitRange(lacking));
+        }
+        remedies.addAll(spreadOfLargest(survey, unsized));
+        Advice advice = new Advice(
+                unsized.size() + " of the " + Prose.count(all, "pod") + " there, DaemonSets aside, "
+                        + Prose.agree(unsized.size(), "has", "have") + " no CPU or memory requests (in "
+                        + Prose.list(namespaces) + "). " + NO_SCORER + ", so only the pod limit stops such a pile.",
+                lacking.isEmpty()
+                        ? "Recreate the pods, so that they get the requests of their namespace's LimitRange, or give"
+                                + " them a spread constraint."
+                        : "Give the pods requests, which a LimitRange does for a whole namespace, or a spread"
+                                + " constraint. Either acts on new pods only.",
+                remedies);
+        return ScoringFault.of(
+                        survey.scheduler.config().version(),
+                        survey.snapshot.settings().serverVersion())
+                .map(advice::and)
+                .orElse(advice);
+    }
+
+    private static Advice relief(List<Replica> pods) {
+        long ownerless =
+                pods.stream().filter(pod -> pod.pod().controller() == null).count();
+        return new Advice(
+                "",
+                ownerless * 2 > pods.size()
+                        ? "Most of these pods have no controller to recreate them, so no plan will evict them."
+                        : "`skewctl plan --goal balance` finds the evictions that help now.");
+    }
+
+    private static List<Remedy> spreadOfLargest(Survey survey, List<Replica> pods) {
+        Pod sample = commonestFirst(pods, survey::subjectOf).get(0).get(0).pod();
+        return Remedies.spread(Subject.of(sample, survey.snapshot), Node.HOSTNAME, survey.workloadLabels(sample));
+    }
+
+    private static <K> List<List<Replica>> commonestFirst(List<Replica> pods, Function<Replica, K> key) {
+        return pods.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .sorted(Comparator.comparingInt(group -> -group.size()))
+                .toList();
+    }
+}

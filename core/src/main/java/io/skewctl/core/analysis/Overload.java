@@ -1,0 +1,84 @@
+package io.skewctl.core.analysis;
+
+import io.skewctl.core.measure.LoadBand;
+import io.skewctl.core.measure.PeerGroup;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * The nodes of a peer group that hold too much of one resource.
+ *
+ * @param over those nodes, worst first
+ * @param others the rest of the group, emptiest first
+ * @param band of the worst node
+ */
+record Overload(PeerGroup group, int resource, List<Integer> over, List<Integer> others, LoadBand band) {
+    /** None for a partial snapshot, where an emptier node may only look so. */
+    static List<Overload> of(Survey survey, int resource) {
+        List<Overload> found = new ArrayList<>();
+        if (survey.isPartial()) {
+            return found;
+        }
+        long[] requested = survey.placement.requested(resource);
+        for (PeerGroup group : survey.peerGroups) {
+            List<LoadBand> bands = LoadBand.of(survey.placement, group, resource, survey.thresholds);
+            Map<Integer, LoadBand> byNode = new HashMap<>();
+            List<Integer> over = new ArrayList<>();
+            List<Integer> others = new ArrayList<>();
+            for (int i = 0; i < bands.size(); i++) {
+                int node = group.nodes().get(i);
+                byNode.put(node, bands.get(i));
+                (requested[node] >= bands.get(i).alarm() ? over : others).add(node);
+            }
+            if (over.isEmpty() || others.isEmpty()) {
+                continue;
+            }
+            ToDoubleFunction<Integer> load = node -> requested[node]
+                    / Math.max(1, Objects.requireNonNull(byNode.get(node)).fair());
+            over.sort(Comparator.comparingDouble(load).reversed());
+            others.sort(Comparator.comparingDouble(load));
+            found.add(new Overload(group, resource, over, others, Objects.requireNonNull(byNode.get(over.get(0)))));
+        }
+        return found;
+    }
+
+    int worst() {
+        return over.get(0);
+    }
+
+    int emptiest() {
+        return others.get(0);
+    }
+
+    /** Why the unevenness is no fault, if it is none. */
+    Optional<Advice> excuse(Survey survey) {
+        if (group.taintedControlPlane()) {
+            return Optional.of(new Advice(
+                    "These control-plane nodes are tainted, so only the platform's own pods differ among them.",
+                    "Nothing, unless one of them runs short."));
+        }
+        if (survey.packs()) {
+            return Optional.of(new Advice(
+                    "The scheduler is configured to prefer the fullest node, so uneven load is what was asked for.",
+                    "Nothing, unless you want it even: then score NodeResourcesFit with LeastAllocated."));
+        }
+        if (over.stream().allMatch(node -> usersOf(survey, node) <= 1)) {
+            return Optional.of(new Advice(
+                    "No more than one pod on each such node could move, and it would take its load with it.",
+                    "Nothing, unless the node runs short: then use larger nodes or smaller pods."));
+        }
+        return Optional.empty();
+    }
+
+    private long usersOf(Survey survey, int node) {
+        return survey.placement.residents(node).stream()
+                .filter(pod -> pod.holdsNode() && pod.shape().request(resource) > 0)
+                .count();
+    }
+}

@@ -1,0 +1,96 @@
+package io.skewctl.core.analysis;
+
+import io.skewctl.core.disruption.Workloads;
+import io.skewctl.core.measure.PeerGroup;
+import io.skewctl.core.measure.Roles;
+import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodSpec;
+import io.skewctl.core.model.Requirement;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.placement.NodeTable;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.policy.Policy;
+import io.skewctl.core.policy.Thresholds;
+import io.skewctl.core.scheduler.Scheduler;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The cluster as every rule sees it, with what more than one of them needs. */
+final class Survey {
+    final Scheduler scheduler;
+    final Placement placement;
+    final Snapshot snapshot;
+    final NodeTable nodes;
+    final Thresholds thresholds;
+    final Roles roles;
+    final Workloads workloads;
+    final ReservedNodes reserved;
+    final List<PeerGroup> peerGroups;
+
+    /** The pods that are waiting for a node, and should not be. */
+    final List<Wait> waits;
+
+    Survey(Scheduler scheduler, Policy policy) {
+        this.scheduler = scheduler;
+        placement = scheduler.placement();
+        snapshot = placement.snapshot();
+        nodes = placement.nodes();
+        thresholds = policy.thresholds();
+        roles = new Roles(placement, policy.platformNamespaces());
+        workloads = new Workloads(snapshot);
+        reserved = new ReservedNodes(placement);
+        peerGroups = PeerGroup.of(placement);
+        waits = Wait.of(scheduler);
+    }
+
+    /** Whether nodes may hold pods that the snapshot does not show. */
+    boolean isPartial() {
+        return snapshot.coverage().isPartial();
+    }
+
+    /** Whether the default scheduler prefers full nodes. */
+    boolean packs() {
+        return scheduler.packs(PodSpec.DEFAULT_SCHEDULER);
+    }
+
+    /** The pods on the nodes that are neither tied to their node nor leaving it, by name. */
+    List<Replica> movableOn(List<Integer> where) {
+        return where.stream()
+                .flatMap(node -> placement.residents(node).stream())
+                .filter(Replica::holdsNode)
+                .sorted(Comparator.comparing((Replica pod) -> pod.pod().namespace())
+                        .thenComparing(pod -> pod.pod().name()))
+                .toList();
+    }
+
+    Subject subjectOf(Replica pod) {
+        return Subject.of(pod.pod(), snapshot);
+    }
+
+    /** The labels that all of the pod's revisions and replicas share; empty if they are not known. */
+    Map<String, String> workloadLabels(Pod pod) {
+        Controller workload = snapshot.controllers().get(snapshot.workloadOf(pod));
+        List<String> keys = workload == null
+                ? Subject.NAME_LABELS
+                : workload.selector().requirements().stream()
+                        .map(Requirement::key)
+                        .toList();
+        Map<String, String> labels = new TreeMap<>(pod.labels());
+        labels.keySet().retainAll(keys);
+        return labels;
+    }
+
+    /** The nodes' names, sorted. */
+    List<String> names(Collection<Integer> numbers) {
+        return numbers.stream().distinct().map(nodes::name).sorted().toList();
+    }
+
+    static List<String> ids(Collection<Replica> pods) {
+        return pods.stream().map(pod -> pod.pod().id()).distinct().sorted().toList();
+    }
+}

@@ -1,0 +1,155 @@
+package io.skewctl.core.analysis;
+
+import io.skewctl.core.measure.Pile;
+import io.skewctl.core.measure.SpreadSkew;
+import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.SpreadConstraint;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.report.Finding;
+import io.skewctl.core.report.Finding.Remedy;
+import io.skewctl.core.report.Severity;
+import io.skewctl.core.scheduler.Spread;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Workloads beyond their own {@code maxSkew}, or with every replica on one node. */
+final class TopologySkew implements Rule {
+    private static final String RULE = "topology-skew";
+    private static final Comparator<Finding> MILDEST_FIRST = Comparator.comparing(Finding::severity)
+            .thenComparingDouble(finding -> finding.metric().value());
+
+    @Override
+    public List<Finding> find(Survey survey) {
+        // Revisions, hard and soft constraints and a pile can all speak of one workload and key.
+        Map<String, List<Finding>> byId = Stream.concat(
+                        SpreadSkew.of(survey.scheduler).stream()
+                                .filter(skew -> isAllThere(survey, skew.pods()) && skew.isViolated())
+                                .map(skew -> beyondMaxSkew(survey, skew)),
+                        Pile.of(survey.scheduler).stream()
+                                .filter(pile -> isAllThere(survey, pile.pods()) && !isSurge(survey, pile))
+                                .map(pile -> piled(survey, pile)))
+                .collect(Collectors.groupingBy(Finding::id, TreeMap::new, Collectors.toList()));
+        return byId.values().stream().map(TopologySkew::merged).toList();
+    }
+
+    private static Finding merged(List<Finding> alike) {
+        Finding worst = Collections.max(alike, MILDEST_FIRST);
+        List<String> pods = alike.stream()
+                .flatMap(finding -> finding.pods().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return new Finding(
+                worst.id(),
+                RULE,
+                worst.severity(),
+                worst.nodes(),
+                pods,
+                worst.metric(),
+                worst.message(),
+                worst.cause(),
+                worst.fix(),
+                worst.remedies());
+    }
+
+    /** In a partial snapshot, only a controller's own count proves that no replica is unseen. */
+    private static boolean isAllThere(Survey survey, List<Replica> pods) {
+        if (!survey.isPartial()) {
+            return true;
+        }
+        Owner workload = survey.snapshot.workloadOf(pods.get(0).pod());
+        Controller controller = survey.snapshot.controllers().get(workload);
+        return controller != null
+                && !controller.inferred()
+                && controller.reportedPods()
+                        <= survey.workloads.podsOf(workload).size();
+    }
+
+    /** A single replica beside its successor, during a rollout. */
+    private static boolean isSurge(Survey survey, Pile pile) {
+        Controller controller = survey.snapshot.controllers().get(pile.workload());
+        return controller != null && controller.replicas() != null && controller.replicas() <= 1;
+    }
+
+    private static Finding beyondMaxSkew(Survey survey, SpreadSkew skew) {
+        SpreadConstraint constraint = skew.spread().constraint();
+        Subject subject = survey.subjectOf(skew.pods().get(0));
+        int[] counts = skew.counts();
+        List<Integer> fullestFirst = IntStream.range(0, counts.length)
+                .filter(domain -> counts[domain] != Spread.NO_DOMAIN)
+                .boxed()
+                .sorted(Comparator.comparingInt(domain -> -counts[domain]))
+                .toList();
+        Function<Integer, String> count =
+                domain -> counts[domain] + " in " + skew.spread().topology().value(domain);
+        String domains = fullestFirst.size() <= Prose.MOST_NAMED
+                ? Prose.list(fullestFirst, count)
+                : "from " + count.apply(fullestFirst.get(0)) + " down to "
+                        + count.apply(fullestFirst.get(fullestFirst.size() - 1));
+        int difference = SpreadSkew.skew(counts);
+        return advice(subject, constraint)
+                .finding(
+                        RULE,
+                        subject.id() + "/" + constraint.topologyKey(),
+                        constraint.hard() ? Severity.WARNING : Severity.INFO,
+                        List.of(),
+                        Survey.ids(skew.pods()),
+                        new Finding.Metric(difference, constraint.maxSkew(), "pods"),
+                        subject + " has a skew of " + difference + " over " + constraint.topologyKey()
+                                + ", beyond its maxSkew of " + constraint.maxSkew() + ": " + domains + ".");
+    }
+
+    private static Advice advice(Subject subject, SpreadConstraint constraint) {
+        if (!constraint.hard()) {
+            return new Advice(
+                    "The constraint is ScheduleAnyway, so it is only one score among several.",
+                    "Nothing, unless the spread matters more than starting: then use DoNotSchedule.");
+        }
+        Advice advice = new Advice(
+                "kube-scheduler checks the constraint only as it places a pod. Rollouts, scaling down and new nodes"
+                        + " all change the counts afterwards.",
+                "`skewctl plan --goal balance` finds the evictions that restore the spread.");
+        boolean perRevision = constraint.selector().requirements().stream()
+                .anyMatch(requirement -> requirement.key().equals("pod-template-hash"));
+        return perRevision || !subject.kind().equals("Deployment")
+                ? advice
+                : advice.and(new Advice(
+                        "",
+                        "With matchLabelKeys (Kubernetes 1.27 and later), a rollout stops counting the old pods.",
+                        Remedies.perRevisionSpread()));
+    }
+
+    private static Finding piled(Survey survey, Pile pile) {
+        Replica sample = pile.pods().get(0);
+        Subject subject = survey.subjectOf(sample);
+        boolean spreads = sample.shape().spec().spread().stream()
+                .anyMatch(constraint -> constraint.topologyKey().equals(Node.HOSTNAME));
+        List<Remedy> remedies =
+                spreads ? List.of() : Remedies.spread(subject, Node.HOSTNAME, survey.workloadLabels(sample.pod()));
+        return new Advice(
+                        "Nothing forced the replicas apart when they were placed, as when the other nodes joined later"
+                                + " or were full, and kube-scheduler never moves a pod.",
+                        Prose.sentences(
+                                spreads ? "" : "Give the workload a spread constraint over hostnames.",
+                                "`skewctl plan --goal balance` finds the evictions that separate them now."),
+                        remedies)
+                .finding(
+                        RULE,
+                        subject.id() + "/" + Node.HOSTNAME,
+                        Severity.WARNING,
+                        List.of(),
+                        Survey.ids(pile.pods()),
+                        new Finding.Metric(pile.pods().size(), 1, "pods"),
+                        subject + " has all " + pile.pods().size() + " of its running replicas on "
+                                + survey.nodes.name(pile.node()) + ", so losing that node takes it down.");
+    }
+}

@@ -1,0 +1,80 @@
+package io.skewctl.core.analysis;
+
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.scheduler.Feasibility;
+import io.skewctl.core.scheduler.Refusal;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/** Why a pod has no node, as far as the scheduler's filters can tell. */
+final class WaitCause {
+    private WaitCause() {}
+
+    static Advice explain(Survey survey, Wait wait) {
+        Pod pod = wait.lead().pod();
+        String nominated = pod.status().nominatedNodeName();
+        if (nominated != null) {
+            return new Advice(
+                    "kube-scheduler has nominated it to " + nominated + ", and is waiting for preempted pods to end.",
+                    "Nothing, unless it stays Pending: then look for pods stuck terminating there.",
+                    Remedies.podsOn(nominated));
+        }
+        Optional<String> unmodelled = survey.scheduler.whyUnmodelled(wait.lead().shape());
+        if (unmodelled.isPresent()) {
+            return new Advice(
+                    "The snapshot cannot show why: " + unmodelled.get() + ".",
+                    "Go by the scheduler's events.",
+                    Remedies.events(pod));
+        }
+        return wait.fits().isEmpty() ? refused(survey, wait) : seemsToFit(survey, wait);
+    }
+
+    private static Advice seemsToFit(Survey survey, Wait wait) {
+        List<String> nodes = survey.names(wait.fits().stream().boxed().toList());
+        if (wait.isHeldByUnseenPods(survey)) {
+            return new Advice(
+                    "The visible pods leave room for it on " + Prose.list(nodes)
+                            + ", so unseen pods hold that room: they are not in this snapshot.",
+                    "Capture every namespace's pods to name them.",
+                    Remedies.podsOn(nodes.get(0)));
+        }
+        return new Advice(
+                "By this snapshot it fits on " + Prose.list(nodes) + ". "
+                        + (survey.isPartial()
+                                ? "Unseen pods may be in its way."
+                                : "Room may have just opened, or kube-scheduler is down or sees what a snapshot lacks."),
+                "If it stays Pending, go by the scheduler's events.",
+                Remedies.events(wait.lead().pod()));
+    }
+
+    /** The filter that turns away the last nodes is the nearest miss, so the fix is for that one. */
+    private static Advice refused(Survey survey, Wait wait) {
+        Feasibility feasibility = survey.scheduler.filter(wait.lead().shape());
+        BitSet among = feasibility.suitable();
+        among.and(survey.placement.present());
+        if (among.isEmpty()) {
+            among.or(survey.nodes.allowed(wait.lead().shape().spec().nodeConstraints()));
+        }
+        if (among.isEmpty()) {
+            among.or(survey.placement.present());
+        }
+        int all = survey.placement.present().cardinality();
+        int open = among.cardinality();
+        boolean matchesNone = survey.nodes
+                .allowed(wait.lead().shape().spec().nodeConstraints())
+                .isEmpty();
+        if (matchesNone) {
+            return new Advice(
+                    "No node matches its nodeSelector and node affinity, so more room would not help.",
+                    Cures.of("NodeAffinity"));
+        }
+        Refusal last = feasibility.lastRefusal(among).orElseThrow();
+        return new Advice(
+                Prose.sentences(
+                        open < all ? "It could only run on " + open + " of the " + Prose.count(all, "node") + "." : "",
+                        "The last filter to refuse it is " + last.plugin() + ", as on " + survey.nodes.name(last.node())
+                                + ": " + String.join("; ", last.reasons()) + "."),
+                Cures.of(last.plugin()));
+    }
+}

@@ -1,0 +1,4 @@
+# Keep the infra nodes for the platform, which here includes the observability namespace.
+goals: [roles]
+platformNamespaces:
+  add: [observability]

@@ -1,0 +1,2 @@
+# Move applications off the masters, and make room for the API server.
+goals: [roles]

@@ -70,7 +70,10 @@ public final class Cli {
     private static CommandLine commandLine(Console console) {
         String version = Objects.requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(unpackaged)");
         CommandSpec root = CommandSpec.forAnnotatedObject(new Cli()).version("skewctl " + version);
+        add(root, new SnapshotOptions(console, /* mayGuess= */ true), source -> new AnalyzeCommand(console, source));
         add(root, new SnapshotOptions(console, /* mayGuess= */ true), source -> new PlanCommand(console, source));
+        // A gate that passed on some stale file would be worse than none.
+        add(root, new SnapshotOptions(console, /* mayGuess= */ false), source -> new CheckCommand(console, source));
         return new CommandLine(root).setExpandAtFiles(false).setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
     }
 

@@ -1,0 +1,117 @@
+package io.skewctl.core.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.policy.Protections;
+import io.skewctl.core.policy.SchedulerConfigs;
+import io.skewctl.core.rehearsal.Verdict;
+import io.skewctl.core.rehearsal.Verifier;
+import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Steer;
+import io.skewctl.core.report.Step;
+import io.skewctl.core.testing.ClusterBuilder;
+import io.skewctl.core.testing.Planning;
+import io.skewctl.core.testing.RandomClusters;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The promises of a plan, on random clusters. A failure names its seed. */
+class PlanPropertiesTest {
+    private static final int SEEDS = Integer.getInteger("seeds", 60);
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    @ParameterizedTest
+    @CsvSource({
+        "'roles, balance', none",
+        "'roles, balance', sources",
+        "'roles, balance', exact",
+        "consolidate, none",
+        "consolidate, sources",
+        "consolidate, exact",
+        "'roles, balance, consolidate', sources"
+    })
+    void plansAreSafeRepeatableAndSettle(String goals, String steer) throws IOException {
+        String policy = "goals: [" + goals + "]\nsteer: " + steer;
+        int evictions = 0;
+        int settled = 0;
+        for (int seed = 0; seed < SEEDS; seed++) {
+            ClusterBuilder cluster = RandomClusters.of(seed);
+            Plan plan = planOf(cluster, policy, seed);
+            evictions += plan.summary().evictions();
+
+            assertThat(Verifier.verify(
+                            cluster.snapshot(),
+                            SchedulerConfigs.defaults(KubeVersion.DEFAULT),
+                            Protections.DEFAULT,
+                            plan.steps(),
+                            Set.of()))
+                    .as("seed %d", seed)
+                    .isInstanceOf(Verdict.Holds.class);
+            assertCordonsAreAllowed(plan, seed);
+            if (seed < 10) {
+                assertThat(planOf(cluster, policy, seed)).as("seed %d", seed).isEqualTo(plan);
+            }
+            if (!goals.contains("consolidate")
+                    && !plan.summary().cutShort()
+                    && !cluster.json().contains("\"Pending\"")) {
+                settled++;
+                assertThat(Planning.script(planOf(after(cluster, plan), policy, seed)))
+                        .as("seed %d", seed)
+                        .isEmpty();
+            }
+        }
+        assertThat(evictions)
+                .as("the clusters must give the planner something to do")
+                .isPositive();
+        assertThat(goals.contains("consolidate") || settled > SEEDS / 3)
+                .as("%d checked for settling", settled)
+                .isTrue();
+    }
+
+    private static Plan planOf(ClusterBuilder cluster, String policy, int seed) {
+        try {
+            return Planning.plan(cluster, policy);
+        } catch (RuntimeException e) {
+            throw new AssertionError("seed " + seed, e);
+        }
+    }
+
+    private static void assertCordonsAreAllowed(Plan plan, int seed) {
+        Set<String> allowed = new HashSet<>();
+        if (plan.steer() == Steer.SOURCES) {
+            allowed.addAll(Planning.nodes(plan, "evict"));
+            allowed.addAll(Planning.nodes(plan, "remove"));
+            plan.before().stream()
+                    .filter(node ->
+                            plan.goals().contains(Goal.ROLES) && node.roles().contains("master"))
+                    .forEach(node -> allowed.add(node.name()));
+        }
+        if (plan.steer() != Steer.EXACT) {
+            assertThat(Planning.nodes(plan, "cordon")).as("seed %d", seed).isSubsetOf(allowed);
+        }
+    }
+
+    /** The cluster with every evicted pod on its expected node. */
+    private static ClusterBuilder after(ClusterBuilder cluster, Plan plan) throws IOException {
+        Map<String, String> landings =
+                Planning.evictions(plan).stream().collect(Collectors.toMap(Step.Evict::uid, Step.Evict::to));
+        ClusterBuilder after = new ClusterBuilder();
+        for (JsonNode item : JSON.readTree(cluster.json()).get("items")) {
+            String landing = landings.get(item.at("/metadata/uid").asText());
+            if (landing != null && item.get("kind").asText().equals("Pod")) {
+                item.withObject("/spec").put("nodeName", landing);
+            }
+            after.object(item.toString());
+        }
+        return after;
+    }
+}

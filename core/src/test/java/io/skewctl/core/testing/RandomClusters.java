@@ -1,0 +1,111 @@
+package io.skewctl.core.testing;
+
+import io.skewctl.core.model.Node;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
+
+/** Small lopsided clusters with every kind of constraint. The same seed gives the same cluster. */
+public final class RandomClusters {
+    private final Random random;
+    private final ClusterBuilder cluster = new ClusterBuilder();
+    private final List<String> nodes = new ArrayList<>();
+    private final Map<String, Integer> freeCpu = new HashMap<>();
+
+    private RandomClusters(long seed) {
+        random = new Random(seed * 7919);
+    }
+
+    public static ClusterBuilder of(long seed) {
+        RandomClusters maker = new RandomClusters(seed);
+        for (int i = 0, count = 3 + maker.random.nextInt(7); i < count; i++) {
+            maker.node("n" + i);
+        }
+        maker.cluster.daemonSet(
+                "kube-system/agent",
+                p -> p.requests("50m", "64Mi")
+                        .spec("tolerations: [{operator: Exists}]")
+                        .on(maker.nodes.toArray(String[]::new)));
+        for (int i = 0, count = 3 + maker.random.nextInt(8); i < count; i++) {
+            maker.workload("app" + i, i == 0 ? "app0" : "app" + maker.random.nextInt(i));
+        }
+        return maker.cluster;
+    }
+
+    private boolean chance(int percent) {
+        return random.nextInt(100) < percent;
+    }
+
+    private <T> T oneOf(List<T> options) {
+        return options.get(random.nextInt(options.size()));
+    }
+
+    private void node(String name) {
+        int cores = oneOf(List.of(4, 4, 8));
+        nodes.add(name);
+        freeCpu.put(name, cores * 1000 - 50);
+        cluster.node(name, n -> {
+            n.cpu(Integer.toString(cores)).memory(cores * 4 + "Gi").zone(oneOf(List.of("a", "b", "c")));
+            if (chance(15)) {
+                n.role("master");
+            }
+            if (chance(15)) {
+                n.taint("dedicated", "x", oneOf(List.of("NoSchedule", "PreferNoSchedule")));
+            }
+            if (chance(5)) {
+                n.cordoned();
+            }
+        });
+    }
+
+    private void workload(String name, String other) {
+        String id = "shop/" + name;
+        int cpu = oneOf(List.of(0, 100, 250, 500, 500, 1000, 1500));
+        Consumer<PodsBuilder> pods = p -> {
+            if (cpu > 0) {
+                p.requests(cpu + "m", cpu * oneOf(List.of(1, 2, 4)) + "Mi");
+            }
+            constrain(p, name, other);
+            for (int i = 0, count = 1 + random.nextInt(cpu == 0 ? 20 : 7); i < count; i++) {
+                // Squaring crowds the first nodes.
+                String node = nodes.get((int) (Math.pow(random.nextDouble(), 2) * nodes.size()));
+                if (freeCpu.get(node) >= cpu) {
+                    freeCpu.merge(node, -cpu, Integer::sum);
+                    p.on(node);
+                }
+            }
+            p.pending(chance(8) ? 1 : 0);
+        };
+        switch (random.nextInt(10)) {
+            case 0 -> cluster.barePods(id, pods);
+            case 1 -> cluster.statefulSet(id, pods);
+            default -> cluster.deployment(id, pods);
+        }
+        if (chance(25)) {
+            cluster.budget(id, oneOf(List.of("maxUnavailable: 1", "maxUnavailable: 50%", "minAvailable: 2")));
+        }
+    }
+
+    private void constrain(PodsBuilder pods, String name, String other) {
+        String key = oneOf(List.of(Node.HOSTNAME, Node.ZONE));
+        switch (random.nextInt(12)) {
+            case 0, 1 -> pods.spec(Planning.spread(name, key, 1 + random.nextInt(2)));
+            case 2 -> pods.spec(Planning.apart(name, Node.HOSTNAME));
+            case 3 -> pods.spec(Planning.apart(other, key));
+            case 4 -> pods.spec(Planning.apart(other, key).replace("podAntiAffinity", "podAffinity"));
+            case 5 -> pods.spec("nodeSelector: {topology.kubernetes.io/zone: a}");
+            case 6 -> pods.container("ports: [{containerPort: 80, hostPort: 80}]");
+            default -> {}
+        }
+        if (chance(20)) {
+            pods.spec(oneOf(
+                    List.of("tolerations: [{operator: Exists}]", "tolerations: [{key: dedicated, operator: Exists}]")));
+        }
+        if (chance(15)) {
+            pods.priority(1000);
+        }
+    }
+}

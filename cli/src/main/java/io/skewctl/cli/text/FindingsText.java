@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 final class FindingsText {
     private static final int MAX_KINDS_PER_RULE = 4;
     private static final int MAX_MESSAGES = 5;
-    private static final int MAX_NAMES = 3;
+    private static final int MIN_SUBJECT_WIDTH = 12;
     private static final int LABEL_WIDTH = 8;
     private static final Pattern WORD_BREAK = Pattern.compile("[^\\w-]+");
 
@@ -42,7 +42,7 @@ final class FindingsText {
         };
     }
 
-    /** One entry for each rule and severity, naming the pools or workloads. */
+    /** One entry for each rule and severity, naming the first pool or workload. */
     static void overview(List<Finding> findings, Page page) {
         int ruleWidth = findings.stream()
                 .mapToInt(finding -> finding.rule().length())
@@ -53,7 +53,13 @@ final class FindingsText {
             Line label = Line.spaces(2)
                     .add(badge(first.severity()).padTo("CRITICAL".length() + Table.GUTTER))
                     .add(Line.of(first.rule()).padTo(ruleWidth + Table.GUTTER));
-            page.item(label, Line.of(Words.list(subjects(group), 2, page)));
+            String others = group.size() > 1 ? " and " + (group.size() - 1) + " more" : "";
+            int room = Math.max(MIN_SUBJECT_WIDTH, page.screen().width() - label.width() - others.length());
+            page.item(
+                    label,
+                    Line.of(subject(first))
+                            .shortenTo(room, page.screen().ellipsis())
+                            .add(others));
         }
     }
 
@@ -83,7 +89,7 @@ final class FindingsText {
                                 .add(": " + subject));
         messages(group);
         if (group.stream().map(Advice::of).distinct().count() > 1) {
-            String scope = "What follows is for " + subject(first) + "; --all gives each its own.";
+            String scope = "The advice is for the first of these; --all gives each its own.";
             page.paragraph(LABEL_WIDTH, Line.of(scope, Style.FAINT));
         }
         field("Why", first.cause());
@@ -113,8 +119,7 @@ final class FindingsText {
             label = "";
         }
         if (shown.size() < group.size()) {
-            String rest = Words.list(subjects(group.subList(shown.size(), group.size())), MAX_NAMES, page);
-            page.item(label("").add("- "), Line.of("Likewise " + rest + "."));
+            page.omitted(LABEL_WIDTH, (group.size() - shown.size()) + " more like these");
         }
     }
 
@@ -146,10 +151,6 @@ final class FindingsText {
 
     private static List<List<Finding>> byRule(List<Finding> findings) {
         return Groups.by(findings, finding -> List.of(finding.severity(), finding.rule()));
-    }
-
-    private static List<String> subjects(List<Finding> findings) {
-        return findings.stream().map(FindingsText::subject).toList();
     }
 
     /** The pool or workload: an id without its rule. */

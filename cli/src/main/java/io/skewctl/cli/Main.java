@@ -11,6 +11,8 @@ public final class Main {
     public static void main(String[] args) {
         // Libraries change letter case and format numbers in the default locale.
         Locale.setDefault(Locale.ROOT);
+        // picocli would spend start-up time on loading these for converters that no option uses.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         System.exit(Cli.run(Console.system(), args));
     }
 }

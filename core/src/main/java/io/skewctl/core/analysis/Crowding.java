@@ -82,7 +82,7 @@ final class Crowding {
 
     private static List<Remedy> spreadOfLargest(Survey survey, List<Replica> pods) {
         Pod sample = commonestFirst(pods, survey::subjectOf).get(0).get(0).pod();
-        return Remedies.spread(Subject.of(sample, survey.snapshot), Node.HOSTNAME, survey.workloadLabels(sample));
+        return Remedies.spreadOverNodes(Subject.of(sample, survey.snapshot), survey.workloadLabels(sample));
     }
 
     private static <K> List<List<Replica>> commonestFirst(List<Replica> pods, Function<Replica, K> key) {

@@ -38,7 +38,7 @@ final class Remedies {
     }
 
     /** A soft constraint, which can never leave a pod Pending. None if there are no labels to select by. */
-    static List<Remedy> spread(Subject subject, String topologyKey, Map<String, String> matchLabels) {
+    static List<Remedy> spreadOverNodes(Subject subject, Map<String, String> matchLabels) {
         if (matchLabels.isEmpty()) {
             return List.of();
         }
@@ -52,7 +52,7 @@ final class Remedies {
                     topologyKey: %s
                     whenUnsatisfiable: ScheduleAnyway
                     labelSelector:
-                      matchLabels: {%s}""".formatted(yaml(topologyKey), labels)));
+                      matchLabels: {%s}""".formatted(Node.HOSTNAME, labels)));
     }
 
     static Remedy perRevisionSpread() {
@@ -86,9 +86,9 @@ final class Remedies {
                   -p '{"spec":{"mastersSchedulable":false}}'""");
     }
 
-    static Remedy taint(String role, List<String> nodes) {
+    static Remedy taint(String role, List<String> nodes, String proviso) {
         return new Remedy(
-                "Taint the " + role + " nodes (pods that belong there must tolerate it)",
+                "Taint the " + role + " nodes (" + proviso + ")",
                 "sh",
                 "kubectl taint nodes " + nodes.stream().map(Quoting::shell).collect(Collectors.joining(" ")) + " \\\n  "
                         + shell(Node.ROLE_PREFIX + role + ":" + Taint.NO_SCHEDULE));

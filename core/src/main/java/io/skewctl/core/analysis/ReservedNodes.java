@@ -89,21 +89,19 @@ final class ReservedNodes {
         boolean setting = purpose == Purpose.CONTROL_PLANE
                 && (cluster == null ? settings.openShift() && workers : cluster.mastersSchedulable());
         String cause = "The " + purpose + Prose.agree(open.size(), " node ", " nodes ") + Prose.list(names)
-                + (workers
-                        ? Prose.agree(open.size(), " has", " have") + " the worker role and"
-                        : Prose.agree(open.size(), " has", " have"))
+                + Prose.agree(open.size(), " has", " have") + (workers ? " the worker role and" : "")
                 + " no taint" + (setting ? ", which is what mastersSchedulable: true does" : "")
                 + ", so kube-scheduler offers " + Prose.agree(open.size(), "it", "them") + " to every pod.";
         List<Remedy> remedies = new ArrayList<>();
         if (setting) {
             remedies.add(Remedies.mastersUnschedulable());
         }
-        remedies.add(Remedies.taint(taintRole(purpose, open.get(0)), names));
+        remedies.add(Remedies.taint(taintRole(purpose, open.get(0)), names, setting ? "OpenShift undoes this while mastersSchedulable is true" : "pods that belong there must tolerate it"));
         remedies.add(Remedies.avoid(roleLabels(purpose)));
         return new Advice(
                 cause,
                 (setting
-                                ? "Set mastersSchedulable: false, which adds the taint (OpenShift removes one set by hand while it is true)"
+                                ? "Set mastersSchedulable: false, which adds the taint"
                                 : "Taint the " + purpose + " nodes")
                         + ", or give the applications node affinity against the role. Neither moves a running pod:"
                         + " `skewctl plan --goal roles` does.",

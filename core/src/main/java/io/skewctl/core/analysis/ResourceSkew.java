@@ -76,7 +76,7 @@ final class ResourceSkew implements Rule {
         Map.Entry<String, Double> idle = Collections.min(percent.entrySet(), Map.Entry.comparingByValue());
         return hot.getValue() - idle.getValue() <= survey.thresholds.hotMargin()
                 ? ""
-                : "Zone " + hot.getKey() + " is at " + Prose.percent(hot.getValue()) + " and zone " + idle.getKey()
+                : "By zone, " + hot.getKey() + " is at " + Prose.percent(hot.getValue()) + " and " + idle.getKey()
                         + " at " + Prose.percent(idle.getValue()) + ".";
     }
 

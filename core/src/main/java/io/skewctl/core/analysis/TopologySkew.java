@@ -80,6 +80,14 @@ final class TopologySkew implements Rule {
         return controller != null && controller.replicas() != null && controller.replicas() <= 1;
     }
 
+    /** How the platform arranges itself on tainted control-plane nodes is its own affair. */
+    private static Severity severity(Survey survey, List<Replica> pods) {
+        boolean closed = pods.stream()
+                .map(Replica::node)
+                .allMatch(node -> survey.nodes.get(node).isControlPlane() && !survey.reserved.isUntainted(node));
+        return closed ? Severity.INFO : Severity.WARNING;
+    }
+
     private static Finding beyondMaxSkew(Survey survey, SpreadSkew skew) {
         SpreadConstraint constraint = skew.spread().constraint();
         Subject subject = survey.subjectOf(skew.pods().get(0));
@@ -100,7 +108,7 @@ final class TopologySkew implements Rule {
                 .finding(
                         RULE,
                         subject.id() + "/" + constraint.topologyKey(),
-                        constraint.hard() ? Severity.WARNING : Severity.INFO,
+                        constraint.hard() ? severity(survey, skew.pods()) : Severity.INFO,
                         List.of(),
                         Survey.ids(skew.pods()),
                         new Finding.Metric(difference, constraint.maxSkew(), "pods"),
@@ -134,7 +142,7 @@ final class TopologySkew implements Rule {
         boolean spreads = sample.shape().spec().spread().stream()
                 .anyMatch(constraint -> constraint.topologyKey().equals(Node.HOSTNAME));
         List<Remedy> remedies =
-                spreads ? List.of() : Remedies.spread(subject, Node.HOSTNAME, survey.workloadLabels(sample.pod()));
+                spreads ? List.of() : Remedies.spreadOverNodes(subject, survey.workloadLabels(sample.pod()));
         return new Advice(
                         "Nothing forced the replicas apart when they were placed, as when the other nodes joined later"
                                 + " or were full, and kube-scheduler never moves a pod.",
@@ -144,8 +152,7 @@ final class TopologySkew implements Rule {
                         remedies)
                 .finding(
                         RULE,
-                        subject.id() + "/" + Node.HOSTNAME,
-                        Severity.WARNING,
+                        subject.id() + "/" + Node.HOSTNAME, severity(survey, pile.pods()),
                         List.of(),
                         Survey.ids(pile.pods()),
                         new Finding.Metric(pile.pods().size(), 1, "pods"),

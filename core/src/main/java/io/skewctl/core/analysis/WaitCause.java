@@ -50,25 +50,20 @@ final class WaitCause {
 
     /** The filter that turns away the last nodes is the nearest miss, so the fix is for that one. */
     private static Advice refused(Survey survey, Wait wait) {
-        Feasibility feasibility = survey.scheduler.filter(wait.lead().shape());
-        BitSet among = feasibility.suitable();
-        among.and(survey.placement.present());
-        if (among.isEmpty()) {
-            among.or(survey.nodes.allowed(wait.lead().shape().spec().nodeConstraints()));
-        }
-        if (among.isEmpty()) {
-            among.or(survey.placement.present());
-        }
-        int all = survey.placement.present().cardinality();
-        int open = among.cardinality();
-        boolean matchesNone = survey.nodes
-                .allowed(wait.lead().shape().spec().nodeConstraints())
-                .isEmpty();
-        if (matchesNone) {
+        BitSet selected = survey.nodes.allowed(wait.lead().shape().spec().nodeConstraints());
+        if (selected.isEmpty()) {
             return new Advice(
                     "No node matches its nodeSelector and node affinity, so more room would not help.",
                     Cures.of("NodeAffinity"));
         }
+        Feasibility feasibility = survey.scheduler.filter(wait.lead().shape());
+        BitSet among = feasibility.suitable();
+        among.and(survey.placement.present());
+        if (among.isEmpty()) {
+            among.or(selected);
+        }
+        int all = survey.placement.present().cardinality();
+        int open = among.cardinality();
         Refusal last = feasibility.lastRefusal(among).orElseThrow();
         return new Advice(
                 Prose.sentences(

@@ -1,0 +1,64 @@
+package io.skewctl.core.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import io.skewctl.core.testing.ClusterBuilder;
+import java.util.function.Consumer;
+import org.junit.jupiter.params.provider.CsvSource;
+import io.skewctl.core.report.Finding;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.skewctl.core.testing.PodsBuilder;
+import io.skewctl.core.report.Severity;
+import org.junit.jupiter.api.Test;
+
+class TopologySkewTest {
+    private static final String ID = "topology-skew/shop/Deployment/web/kubernetes.io/hostname";
+
+    private static ClusterBuilder web(Consumer<PodsBuilder> settings) {
+        return new ClusterBuilder().nodes("n1", "n2", "n3").deployment("shop/web", settings);
+    }
+
+    private static String spread(String whenUnsatisfiable) {
+        return "topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: "
+                + whenUnsatisfiable + ", labelSelector: {matchLabels: {app: web}}}]";
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DoNotSchedule, WARNING", "ScheduleAnyway, INFO"})
+    void reportsSkewBeyondMaxSkew(String whenUnsatisfiable, Severity severity) {
+        Finding finding =
+                Findings.only(web(p -> p.on("n1", 3).on("n2", 2).spec(spread(whenUnsatisfiable))), "topology-skew");
+        assertThat(finding.severity()).isEqualTo(severity);
+        assertThat(finding.pods()).hasSize(5);
+        assertThat(finding.metric()).isEqualTo(new Finding.Metric(3, 1, "pods"));
+        assertThat(finding.message()).contains("3 in n1, 2 in n2 and 0 in n3");
+    }
+
+    @Test
+    void skewWithinMaxSkewIsNothing() {
+        assertThat(Findings.of(web(p -> p.on("n1", "n1", "n2", "n3").spec(spread("DoNotSchedule")))))
+                .isEmpty();
+    }
+
+    @Test
+    void aPileBeyondASoftConstraintIsOneWarning() {
+        assertThat(Findings.verdicts(web(p -> p.on("n1", 3).spec(spread("ScheduleAnyway")))))
+                .containsExactly("WARNING " + ID);
+    }
+
+    @Test
+    void aPileOnTheOnlySuitableNodeIsNothing() {
+        assertThat(Findings.of(web(p -> p.on("n1", 3).spec("nodeSelector: {kubernetes.io/hostname: n1}"))))
+                .isEmpty();
+    }
+
+    @Test
+    void aSingleReplicaBesideItsSuccessorIsNoPile() {
+        assertThat(Findings.of(web(p -> p.on("n1", 2).controller("replicas: 1")))).isEmpty();
+    }
+
+    @Test
+    void aPartialSnapshotProvesAPileWhoseReplicasAreAllThere() {
+        assertThat(Findings.verdicts(Findings.withUnseenPods(web(p -> p.on("n1", 2)))))
+                .containsExactly("WARNING " + ID);
+    }
+}

@@ -1,6 +1,5 @@
 package io.skewctl.core.analysis;
 
-import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.report.Finding.Remedy;

@@ -96,13 +96,16 @@ final class ReservedNodes {
         if (setting) {
             remedies.add(Remedies.mastersUnschedulable());
         }
-        remedies.add(Remedies.taint(taintRole(purpose, open.get(0)), names, setting ? "OpenShift undoes this while mastersSchedulable is true" : "pods that belong there must tolerate it"));
+        remedies.add(Remedies.taint(
+                taintRole(purpose, open.get(0)),
+                names,
+                setting
+                        ? "OpenShift undoes this while mastersSchedulable is true"
+                        : "pods that belong there must tolerate it"));
         remedies.add(Remedies.avoid(roleLabels(purpose)));
         return new Advice(
                 cause,
-                (setting
-                                ? "Set mastersSchedulable: false, which adds the taint"
-                                : "Taint the " + purpose + " nodes")
+                (setting ? "Set mastersSchedulable: false, which adds the taint" : "Taint the " + purpose + " nodes")
                         + ", or give the applications node affinity against the role. Neither moves a running pod:"
                         + " `skewctl plan --goal roles` does.",
                 remedies);

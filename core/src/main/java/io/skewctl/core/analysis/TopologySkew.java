@@ -11,6 +11,7 @@ import io.skewctl.core.report.Finding;
 import io.skewctl.core.report.Finding.Remedy;
 import io.skewctl.core.report.Severity;
 import io.skewctl.core.scheduler.Spread;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -92,17 +93,6 @@ final class TopologySkew implements Rule {
         SpreadConstraint constraint = skew.spread().constraint();
         Subject subject = survey.subjectOf(skew.pods().get(0));
         int[] counts = skew.counts();
-        List<Integer> fullestFirst = IntStream.range(0, counts.length)
-                .filter(domain -> counts[domain] != Spread.NO_DOMAIN)
-                .boxed()
-                .sorted(Comparator.comparingInt(domain -> -counts[domain]))
-                .toList();
-        Function<Integer, String> count =
-                domain -> counts[domain] + " in " + skew.spread().topology().value(domain);
-        String domains = fullestFirst.size() <= Prose.MOST_NAMED
-                ? Prose.list(fullestFirst, count)
-                : "from " + count.apply(fullestFirst.get(0)) + " down to "
-                        + count.apply(fullestFirst.get(fullestFirst.size() - 1));
         int difference = SpreadSkew.skew(counts);
         return advice(subject, constraint)
                 .finding(
@@ -113,7 +103,32 @@ final class TopologySkew implements Rule {
                         Survey.ids(skew.pods()),
                         new Finding.Metric(difference, constraint.maxSkew(), "pods"),
                         subject + " has a skew of " + difference + " over " + constraint.topologyKey()
-                                + ", beyond its maxSkew of " + constraint.maxSkew() + ": " + domains + ".");
+                                + ", beyond its maxSkew of " + constraint.maxSkew() + ": " + domains(skew, counts)
+                                + ".");
+    }
+
+    /** A few domains in full; of many, such as hostnames, the two extremes. */
+    private static String domains(SpreadSkew skew, int[] counts) {
+        int[] domains = IntStream.range(0, counts.length)
+                .filter(domain -> counts[domain] != Spread.NO_DOMAIN)
+                .toArray();
+        Function<Integer, String> count =
+                domain -> counts[domain] + " in " + skew.spread().topology().value(domain);
+        if (domains.length <= Prose.MOST_NAMED) {
+            return Prose.list(
+                    Arrays.stream(domains)
+                            .boxed()
+                            .sorted(Comparator.comparingInt(domain -> -counts[domain]))
+                            .toList(),
+                    count);
+        }
+        int fullest = domains[0];
+        int emptiest = domains[0];
+        for (int domain : domains) {
+            fullest = counts[domain] > counts[fullest] ? domain : fullest;
+            emptiest = counts[domain] < counts[emptiest] ? domain : emptiest;
+        }
+        return "from " + count.apply(fullest) + " down to " + count.apply(emptiest);
     }
 
     private static Advice advice(Subject subject, SpreadConstraint constraint) {
@@ -152,7 +167,8 @@ final class TopologySkew implements Rule {
                         remedies)
                 .finding(
                         RULE,
-                        subject.id() + "/" + Node.HOSTNAME, severity(survey, pile.pods()),
+                        subject.id() + "/" + Node.HOSTNAME,
+                        severity(survey, pile.pods()),
                         List.of(),
                         Survey.ids(pile.pods()),
                         new Finding.Metric(pile.pods().size(), 1, "pods"),

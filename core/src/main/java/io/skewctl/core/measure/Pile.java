@@ -2,6 +2,10 @@ package io.skewctl.core.measure;
 
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.model.Storage;
+import io.skewctl.core.model.Volume;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.scheduler.Scheduler;
@@ -30,13 +34,29 @@ public record Pile(Owner workload, int node, List<Replica> pods) {
             int node = pods.get(0).node();
             if (pods.size() > 1 && pods.stream().allMatch(pod -> pod.node() == node)) {
                 pods.sort(Comparator.comparing(pod -> pod.pod().name()));
-                if (pods.stream().anyMatch(pod -> couldBeElsewhere(scheduler, pod))) {
+                if (!shareADisk(placement.snapshot(), pods)
+                        && pods.stream().anyMatch(pod -> couldBeElsewhere(scheduler, pod))) {
                     piles.add(new Pile(workload, node, List.copyOf(pods)));
                 }
             }
         });
         piles.sort(Comparator.comparing(Pile::workload));
         return piles;
+    }
+
+    /** A ReadWriteOnce claim attaches to one node. kube-scheduler does not check that, but a pod elsewhere never starts. */
+    private static boolean shareADisk(Snapshot snapshot, List<Replica> pods) {
+        Pod first = pods.get(0).pod();
+        for (Volume volume : first.spec().volumes()) {
+            if (volume instanceof Volume.Claim mount
+                    && pods.stream().allMatch(pod -> pod.pod().spec().volumes().contains(mount))) {
+                Storage.Claim claim = snapshot.storage().claims().get(first.namespace() + "/" + mount.claimName());
+                if (claim != null && claim.accessModes().equals(List.of("ReadWriteOnce"))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private static boolean couldBeElsewhere(Scheduler scheduler, Replica pod) {

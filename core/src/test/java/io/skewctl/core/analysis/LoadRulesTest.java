@@ -1,14 +1,15 @@
 package io.skewctl.core.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.skewctl.core.report.Analysis;
-import io.skewctl.core.testing.ClusterBuilder;
-import org.junit.jupiter.params.provider.CsvSource;
 import io.skewctl.core.report.Finding;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.skewctl.core.report.Severity;
+import io.skewctl.core.testing.ClusterBuilder;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LoadRulesTest {
     private static ClusterBuilder pileWithoutRequests(String version) {
@@ -23,7 +24,9 @@ class LoadRulesTest {
         return new ClusterBuilder()
                 .node("a1", n -> n.zone("a").cpu("32"))
                 .node("b1", n -> n.zone("b").cpu("4"))
-                .deployment("shop/web", p -> p.requests("1", "1Mi").on("a1", 3).on("b1", 3).spec("""
+                .deployment(
+                        "shop/web",
+                        p -> p.requests("1", "1Mi").on("a1", 3).on("b1", 3).spec("""
                         topologySpreadConstraints:
                         - {maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule,
                            labelSelector: {matchLabels: {app: web}}}
@@ -113,7 +116,8 @@ class LoadRulesTest {
         for (String name : List.of("m1", "m2", "m3")) {
             cluster.node(name, n -> n.role("master").taint("node-role.kubernetes.io/master", "", "NoSchedule"));
         }
-        cluster.deployment("openshift-operators/operator", p -> p.on("m1", 40).spec("tolerations: [{operator: Exists}]"));
+        cluster.deployment(
+                "openshift-operators/operator", p -> p.on("m1", 40).spec("tolerations: [{operator: Exists}]"));
         assertThat(Findings.verdicts(cluster))
                 .containsExactly(
                         "INFO pod-count-skew/control-plane",

@@ -1,15 +1,16 @@
 package io.skewctl.core.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import io.skewctl.core.testing.ClusterBuilder;
-import java.util.function.Consumer;
+
 import io.skewctl.core.report.Finding;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.List;
+import io.skewctl.core.report.Severity;
+import io.skewctl.core.testing.ClusterBuilder;
 import io.skewctl.core.testing.NodeBuilder;
 import io.skewctl.core.testing.PodsBuilder;
-import io.skewctl.core.report.Severity;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class PendingRulesTest {
@@ -67,9 +68,9 @@ class PendingRulesTest {
                 .node("n1", node)
                 .node("n2")
                 .deployment("shop/web", p -> p.requests("4", "1Gi").on("n1", "n2"))
-                .daemonSet("shop/agent", p -> p.requests("100m", "1Mi")
-                        .pending(1)
-                        .spec("nodeSelector: {kubernetes.io/hostname: n1}"));
+                .daemonSet(
+                        "shop/agent",
+                        p -> p.requests("100m", "1Mi").pending(1).spec("nodeSelector: {kubernetes.io/hostname: n1}"));
         Finding finding = Findings.only(cluster.apply(n -> {}), "blocked-critical-pod");
         assertThat(finding.severity()).isEqualTo(Severity.CRITICAL);
         assertThat(finding.nodes()).containsExactly("n1");
@@ -81,7 +82,9 @@ class PendingRulesTest {
     void aSparePlatformReplicaOnASingleNodeIsNotCritical() {
         ClusterBuilder cluster = new ClusterBuilder()
                 .node("n1")
-                .deployment("kube-system/operator", p -> p.on("n1").pending(1).container("ports: [{containerPort: 80, hostPort: 80}]"));
+                .deployment(
+                        "kube-system/operator",
+                        p -> p.on("n1").pending(1).container("ports: [{containerPort: 80, hostPort: 80}]"));
         assertThat(Findings.verdicts(cluster))
                 .containsExactly("WARNING blocked-critical-pod/kube-system/Deployment/operator");
     }

@@ -1,13 +1,14 @@
 package io.skewctl.core.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import io.skewctl.core.testing.ClusterBuilder;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import io.skewctl.core.report.Finding;
-import org.junit.jupiter.params.ParameterizedTest;
+import io.skewctl.core.testing.ClusterBuilder;
 import io.skewctl.core.testing.PodsBuilder;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RoleRulesTest {
     private static final String BLOCKED = "blocked-critical-pod";
@@ -27,10 +28,12 @@ class RoleRulesTest {
 
     private static ClusterBuilder blockedApiServer(Consumer<PodsBuilder> settings) {
         return schedulableMaster()
-                .deployment("shop/web", p -> p.requests("1800m", "1Gi").on("m1", 2).on("w1", 2))
+                .deployment(
+                        "shop/web", p -> p.requests("1800m", "1Gi").on("m1", 2).on("w1", 2))
                 .deployment(
                         "openshift-apiserver/apiserver",
-                        p -> settings.accept(p.requests("600m", "1Gi").spec(ON_MASTERS).pending(1)));
+                        p -> settings.accept(
+                                p.requests("600m", "1Gi").spec(ON_MASTERS).pending(1)));
     }
 
     @Test
@@ -42,7 +45,8 @@ class RoleRulesTest {
                         "WARNING role-misplacement/shop/Deployment/web");
         Finding finding = Findings.only(cluster, BLOCKED);
         assertThat(finding.nodes()).containsExactly("m1");
-        assertThat(finding.cause()).contains("needs 600m cpu, 400m free", "shop/web-0 and shop/web-1", "cannot preempt");
+        assertThat(finding.cause())
+                .contains("needs 600m cpu, 400m free", "shop/web-0 and shop/web-1", "cannot preempt");
         assertThat(Findings.remedies(finding))
                 .contains(
                         "priorityClassName: system-cluster-critical",
@@ -53,7 +57,8 @@ class RoleRulesTest {
 
     @Test
     void saysWhetherPriorityLetsItPreempt() {
-        assertThat(Findings.only(blockedApiServer(p -> p.priority(1000)), BLOCKED).cause())
+        assertThat(Findings.only(blockedApiServer(p -> p.priority(1000)), BLOCKED)
+                        .cause())
                 .contains("priority of 1000 lets it preempt");
         assertThat(Findings.only(blockedApiServer(p -> p.priority(1000).spec("preemptionPolicy: Never")), BLOCKED)
                         .cause())
@@ -63,7 +68,9 @@ class RoleRulesTest {
     @Test
     void blamesUnseenPodsInAPartialSnapshot() {
         ClusterBuilder cluster = Findings.withUnseenPods(schedulableMaster())
-                .deployment("openshift-apiserver/apiserver", p -> p.spec(ON_MASTERS).pending(1).merge("""
+                .deployment(
+                        "openshift-apiserver/apiserver",
+                        p -> p.spec(ON_MASTERS).pending(1).merge("""
                         status: {conditions: [{type: PodScheduled, status: 'False', message: 1 Insufficient cpu.}]}
                         """));
         assertThat(Findings.verdicts(cluster))
@@ -114,7 +121,13 @@ class RoleRulesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"load-test-17, load-test", "runner-x7k2p, runner", "runner-bcdfg, runner", "test42, test", "debug, debug"})
+    @CsvSource({
+        "load-test-17, load-test",
+        "runner-x7k2p, runner",
+        "runner-bcdfg, runner",
+        "test42, test",
+        "debug, debug"
+    })
     void anUnlabelledPodGoesByItsStem(String name, String stem) {
         ClusterBuilder cluster = schedulableMaster()
                 .object("{apiVersion: v1, kind: Pod, metadata: {namespace: shop, name: " + name

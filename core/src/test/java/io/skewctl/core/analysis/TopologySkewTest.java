@@ -1,14 +1,15 @@
 package io.skewctl.core.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import io.skewctl.core.testing.ClusterBuilder;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import io.skewctl.core.report.Finding;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.skewctl.core.testing.PodsBuilder;
 import io.skewctl.core.report.Severity;
+import io.skewctl.core.testing.ClusterBuilder;
+import io.skewctl.core.testing.PodsBuilder;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TopologySkewTest {
     private static final String ID = "topology-skew/shop/Deployment/web/kubernetes.io/hostname";
@@ -51,9 +52,36 @@ class TopologySkewTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"ReadWriteOnce, 0", "ReadWriteMany, 1"})
+    void replicasThatShareADiskBelongTogether(String accessMode, int findings) {
+        ClusterBuilder cluster = web(p ->
+                        p.on("n1", 2).spec("volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]"))
+                .object("""
+                        apiVersion: v1
+                        kind: PersistentVolumeClaim
+                        metadata: {namespace: shop, name: data}
+                        spec: {accessModes: [%s], volumeName: disk}
+                        status: {phase: Bound}
+                        ---
+                        apiVersion: v1
+                        kind: PersistentVolume
+                        metadata: {name: disk}
+                        """.formatted(accessMode));
+        assertThat(Findings.of(cluster)).hasSize(findings);
+    }
+
+    @Test
+    void namesOnlyTheExtremesOfManyDomains() {
+        ClusterBuilder cluster = web(p -> p.on("n1", "n2", "n2", "n2").spec(spread("DoNotSchedule")))
+                .nodes("n4", "n5", "n6");
+        assertThat(Findings.only(cluster, "topology-skew").message()).contains("from 3 in n2 down to 0 in n3");
+    }
+
     @Test
     void aSingleReplicaBesideItsSuccessorIsNoPile() {
-        assertThat(Findings.of(web(p -> p.on("n1", 2).controller("replicas: 1")))).isEmpty();
+        assertThat(Findings.of(web(p -> p.on("n1", 2).controller("replicas: 1"))))
+                .isEmpty();
     }
 
     @Test

@@ -82,6 +82,7 @@ public final class Reports {
         return new Plan(
                 header("Plan", "complete"),
                 List.of(Goal.BALANCE),
+                List.of(),
                 Steer.SOURCES,
                 steps,
                 blocked,

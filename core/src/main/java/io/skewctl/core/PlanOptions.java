@@ -1,9 +1,13 @@
 package io.skewctl.core;
 
+import io.skewctl.core.policy.Limits;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.Steer;
 import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class PlanOptions {
     private Set<Goal> goals = Set.of();
     private @Nullable Steer steer;
+    private List<String> drain = List.of();
+    private @Nullable Integer maxEvictions;
+    private @Nullable Integer maxCordoned;
     private boolean allowPartial;
 
     public PlanOptions goals(Collection<Goal> wanted) {
@@ -20,6 +27,27 @@ public final class PlanOptions {
 
     public PlanOptions steer(@Nullable Steer wanted) {
         steer = wanted;
+        return this;
+    }
+
+    /** In place of any goal: empty these nodes and leave them cordoned, or say what stops it. */
+    public PlanOptions drain(Collection<String> nodes) {
+        drain = nodes.stream().distinct().sorted().toList();
+        return this;
+    }
+
+    List<String> drain() {
+        return drain;
+    }
+
+    public PlanOptions maxEvictions(@Nullable Integer most) {
+        maxEvictions = most;
+        return this;
+    }
+
+    /** The most nodes that the plan may have cordoned at one time. */
+    public PlanOptions maxCordoned(@Nullable Integer most) {
+        maxCordoned = most;
         return this;
     }
 
@@ -34,13 +62,21 @@ public final class PlanOptions {
     }
 
     Policy applyTo(Policy policy) {
+        if (!drain.isEmpty() && !goals.isEmpty()) {
+            throw new InputException("--drain is a goal of its own, and cannot be combined with --goal");
+        }
+        Limits limits = policy.limits();
         return new Policy(
-                goals.isEmpty() ? policy.goals() : goals,
+                goals.isEmpty() && drain.isEmpty() ? policy.goals() : goals,
                 steer != null ? steer : policy.steer(),
                 policy.thresholds(),
                 policy.scope(),
                 policy.protections(),
-                policy.limits(),
+                new Limits(
+                        Objects.requireNonNullElse(maxEvictions, limits.maxEvictions()),
+                        limits.maxEvictionsPerNode(),
+                        limits.maxEvictionsPerNamespace(),
+                        Objects.requireNonNullElse(maxCordoned, limits.maxCordoned())),
                 policy.platformNamespaces(),
                 policy.intents(),
                 policy.consolidation(),

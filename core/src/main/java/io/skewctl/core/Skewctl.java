@@ -1,6 +1,7 @@
 package io.skewctl.core;
 
 import io.skewctl.core.analysis.Analyzer;
+import io.skewctl.core.explain.Explainer;
 import io.skewctl.core.gate.Gate;
 import io.skewctl.core.load.SnapshotLoader;
 import io.skewctl.core.model.Coverage;
@@ -11,11 +12,15 @@ import io.skewctl.core.policy.Policies;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.SchedulerConfig;
 import io.skewctl.core.policy.SchedulerConfigs;
+import io.skewctl.core.rehearsal.SavedPlan;
+import io.skewctl.core.rehearsal.Verifier;
 import io.skewctl.core.report.Analysis;
 import io.skewctl.core.report.Check;
+import io.skewctl.core.report.Explanation;
 import io.skewctl.core.report.Header;
 import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Verification;
 import io.skewctl.core.scheduler.Scheduler;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -51,7 +56,7 @@ public final class Skewctl {
 
     /** Finds skew, misplaced pods and pods that cannot start. A partial snapshot gives what it proves. */
     public Analysis analyze() {
-        return Analyzer.analyze(new Scheduler(new Placement(snapshot), config), policy, header("Analysis"));
+        return Analyzer.analyze(scheduler(), policy, header("Analysis"));
     }
 
     /** Analyzes, and says whether any finding is severe enough to fail a build. */
@@ -63,7 +68,25 @@ public final class Skewctl {
     /** Recommends evictions, each of which has been rehearsed. */
     public Plan plan(PlanOptions options) {
         requireWholeCluster("plan", options.allowsPartial());
-        return new Planner(snapshot, config, options.applyTo(policy)).plan(header("Plan"));
+        return new Planner(snapshot, config, options.applyTo(policy), options.drain()).plan(header("Plan"));
+    }
+
+    /** What kube-scheduler would do with the pod, named {@code namespace/name}, or with its replacement if it is bound. */
+    public Explanation explain(String pod) {
+        return Explainer.explain(scheduler(), policy.protections(), pod, header("Explanation"));
+    }
+
+    /** Replays a plan that was saved as JSON or YAML. {@code allowPartial} is as in {@link PlanOptions#allowPartial}. */
+    public Verification verify(Path plan, boolean allowPartial) {
+        SavedPlan saved = SavedPlan.read(plan);
+        requireWholeCluster("verify", allowPartial);
+        Header header = header("Verification").apply(List.of());
+        return Verifier.verify(snapshot, config, policy.protections(), saved.steps(), saved.drained())
+                .report(header, saved.steps());
+    }
+
+    private Scheduler scheduler() {
+        return new Scheduler(new Placement(snapshot), config);
     }
 
     private void requireWholeCluster(String command, boolean allowPartial) {

@@ -30,7 +30,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:The command did its job.",
-            "1:check said no.",
+            "1:check or verify said no.",
             "2:Bad usage or bad input.",
             "3:skewctl failed: a bug, or too little memory."
         },
@@ -72,8 +72,10 @@ public final class Cli {
         CommandSpec root = CommandSpec.forAnnotatedObject(new Cli()).version("skewctl " + version);
         add(root, new SnapshotOptions(console, /* mayGuess= */ true), source -> new AnalyzeCommand(console, source));
         add(root, new SnapshotOptions(console, /* mayGuess= */ true), source -> new PlanCommand(console, source));
+        add(root, new SnapshotOptions(console, /* mayGuess= */ true), source -> new ExplainCommand(console, source));
         // A gate that passed on some stale file would be worse than none.
         add(root, new SnapshotOptions(console, /* mayGuess= */ false), source -> new CheckCommand(console, source));
+        add(root, new SnapshotOptions(console, /* mayGuess= */ false), source -> new VerifyCommand(console, source));
         return new CommandLine(root).setExpandAtFiles(false).setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
     }
 

@@ -51,13 +51,23 @@ final class Converters {
 
     static final class Steering extends Choice<Steer> {
         Steering() {
-            super(List.of(Steer.NONE, Steer.SOURCES), Words::name);
+            super(List.of(Steer.values()), Words::name);
         }
     }
 
     static final class FailOn extends Choice<Severity> {
         FailOn() {
             super(List.of(Severity.WARNING, Severity.CRITICAL), Words::name);
+        }
+    }
+
+    static final class Count implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            if (!text.strip().matches("\\d{1,9}")) {
+                throw new TypeConversionException("'" + text + "' is not a whole number, 0 or more");
+            }
+            return Integer.valueOf(text.strip());
         }
     }
 

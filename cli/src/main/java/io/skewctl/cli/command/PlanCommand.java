@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
         footer = {
             "  skewctl plan dump.json",
             "  skewctl plan dump.json --goal roles --steer none",
+            "  skewctl plan dump.json --drain worker-3",
             "  skewctl plan dump.json --goal consolidate --policy policy.yaml",
             "  skewctl plan dump.json -o json --output-file plan.json"
         })
@@ -40,9 +41,31 @@ final class PlanCommand extends ReportCommand<Plan> {
             completionCandidates = Converters.Steering.class,
             description = {
                 "none: evictions only.",
-                "sources (default): may also cordon the nodes that pods must leave, as a drain does."
+                "sources (default): may also cordon the nodes that pods must leave, as a drain does.",
+                "exact: may cordon any node for a while, to fix where a pod lands."
             })
     private @Nullable Steer steer;
+
+    @Option(
+            names = "--drain",
+            paramLabel = "NODE",
+            split = ",",
+            description = "Instead of a goal: empty these nodes and leave them cordoned, or say what stops it.")
+    private List<String> drain = new ArrayList<>();
+
+    @Option(
+            names = "--max-evictions",
+            paramLabel = "N",
+            converter = Converters.Count.class,
+            description = "Evict at most this many pods.")
+    private @Nullable Integer maxEvictions;
+
+    @Option(
+            names = "--max-cordoned",
+            paramLabel = "N",
+            converter = Converters.Count.class,
+            description = "Have at most this many nodes cordoned at once.")
+    private @Nullable Integer maxCordoned;
 
     @Option(
             names = "--allow-partial",
@@ -55,6 +78,12 @@ final class PlanCommand extends ReportCommand<Plan> {
 
     @Override
     Plan ask(Skewctl cluster) {
-        return cluster.plan(new PlanOptions().goals(goals).steer(steer).allowPartial(allowPartial));
+        return cluster.plan(new PlanOptions()
+                .goals(goals)
+                .steer(steer)
+                .drain(drain)
+                .maxEvictions(maxEvictions)
+                .maxCordoned(maxCordoned)
+                .allowPartial(allowPartial));
     }
 }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -50,6 +51,11 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
 
     abstract R ask(Skewctl cluster);
 
+    /** The files that the command reads besides the cluster, so that no result is written over one. */
+    List<Path> ownInputs() {
+        return List.of();
+    }
+
     ExitCode exitCode(R report) {
         return ExitCode.OK;
     }
@@ -60,7 +66,12 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        OutputFile file = outputFile == null ? null : OutputFile.check(outputFile, source.files());
+        OutputFile file = outputFile == null
+                ? null
+                : OutputFile.check(
+                        outputFile,
+                        Stream.concat(source.files().stream(), ownInputs().stream())
+                                .toList());
         R report = ask(source.load());
         report.header().warnings().forEach(console::warn);
 

@@ -25,6 +25,8 @@ final class SnapshotOptions implements Source {
     private static final Path DEFAULT_FILE = Path.of("dump.json");
 
     @Parameters(
+            index = "0+",
+            arity = "0..*",
             paramLabel = "SNAPSHOT",
             description = "kubectl JSON or YAML files or must-gather directories of one cluster, or - for stdin.")
     private List<Path> snapshots = new ArrayList<>();

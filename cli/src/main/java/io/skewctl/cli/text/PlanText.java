@@ -3,6 +3,7 @@ package io.skewctl.cli.text;
 import io.skewctl.cli.terminal.Line;
 import io.skewctl.cli.terminal.Page;
 import io.skewctl.cli.terminal.Style;
+import io.skewctl.core.report.Blocked;
 import io.skewctl.core.report.Goal;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
@@ -22,7 +23,7 @@ public final class PlanText {
             writeEmpty(plan, page);
             return;
         }
-        page.paragraph(0, verdict(plan));
+        page.paragraph(0, isDrain(plan) ? drainVerdict(plan, page) : verdict(plan));
         Assumptions.write(plan.header(), page);
         StepsText.write(plan.steps(), page);
         BlockedText.write(plan.blocked(), page);
@@ -35,7 +36,7 @@ public final class PlanText {
         Line verdict = plan.blocked().isEmpty() && !plan.summary().cutShort()
                 ? Line.of("No changes:", Style.GOOD).add(" nothing needs to move.", Style.STRONG)
                 : Line.of("No changes:", Style.CAUTION).add(" no useful step is both safe and allowed.", Style.STRONG);
-        page.paragraph(0, verdict);
+        page.paragraph(0, isDrain(plan) ? drainVerdict(plan, page) : verdict);
         Assumptions.write(plan.header(), page);
         page.gap();
         for (Goal goal : plan.goals()) {
@@ -44,6 +45,28 @@ public final class PlanText {
         BlockedText.write(plan.blocked(), page);
         NodesText.current(plan.before(), page.gap());
         consequences(plan, page.gap());
+    }
+
+    private static boolean isDrain(Plan plan) {
+        return plan.goals().isEmpty()
+                && !(plan.drain().isEmpty() && plan.blocked().isEmpty());
+    }
+
+    private static Line drainVerdict(Plan plan, Page page) {
+        Line verdict = Line.EMPTY;
+        if (!plan.drain().isEmpty()) {
+            String work = plan.summary().evictions() == 0
+                    ? "no pod has to leave"
+                    : "evict " + Words.count(plan.summary().evictions(), "pod") + " in "
+                            + Words.count(plan.summary().waves(), "wave");
+            verdict = Line.of(Words.list(plan.drain(), MAX_NAMES, page) + " can be drained: ", Style.GOOD)
+                    .add(work + ". ", Style.STRONG);
+        }
+        List<String> stuck =
+                plan.blocked().stream().map(Blocked::node).distinct().toList();
+        return stuck.isEmpty()
+                ? verdict
+                : verdict.add(Words.list(stuck, MAX_NAMES, page) + " cannot be drained.", Style.BAD);
     }
 
     private static String unmet(Goal goal) {
@@ -102,14 +125,17 @@ public final class PlanText {
 
     private static Line totals(Plan plan) {
         Plan.Summary summary = plan.summary();
-        String assurance = switch (summary.assurance()) {
-            case PROVED -> "Proved however ties fall.";
-            case REHEARSED -> "Rehearsed in " + Words.count(summary.replays(), "seeded replay") + ".";
-        };
         String cordons = summary.maxCordoned() == 0 ? "no cordons" : "at most " + summary.maxCordoned() + " cordoned";
         return Line.of("Plan: ", Style.STRONG)
                 .add(summary.evictions() + " to evict, " + count(plan, Action.REMOVE) + " to remove, " + cordons + ". ")
-                .add(assurance);
+                .add(assurance(summary.assurance(), summary.replays()));
+    }
+
+    static String assurance(Plan.Assurance assurance, int replays) {
+        return switch (assurance) {
+            case PROVED -> "Proved however ties fall.";
+            case REHEARSED -> "Rehearsed in " + Words.count(replays, "seeded replay") + ".";
+        };
     }
 
     private static List<String> workloads(Plan plan, Predicate<Step.Evict> affected) {

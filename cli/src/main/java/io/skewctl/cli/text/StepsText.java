@@ -66,7 +66,7 @@ final class StepsText {
                 eviction(evict);
             } else {
                 Action action = Action.of(entry.get(0));
-                String nodes = Words.list(entry.stream().map(StepsText::node).toList(), MAX_NODE_NAMES, page);
+                String nodes = Words.list(entry.stream().map(Step::node).toList(), MAX_NODE_NAMES, page);
                 step(action, Line.of(nodes, Style.STRONG).add("  (" + action.reason() + ")", Style.FAINT));
             }
         }
@@ -105,12 +105,5 @@ final class StepsText {
 
     private void note(Line note) {
         page.item(Line.spaces(NOTE_INDENT).add("! ", Style.CAUTION), note);
-    }
-
-    private static String node(Step step) {
-        if (step instanceof Step.Cordon cordon) {
-            return cordon.node();
-        }
-        return step instanceof Step.Uncordon uncordon ? uncordon.node() : ((Step.Remove) step).node();
     }
 }

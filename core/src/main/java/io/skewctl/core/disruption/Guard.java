@@ -61,6 +61,12 @@ public final class Guard {
                 replica.pod(),
                 pod -> byOwner(pod)
                         .or(() -> byState(pod))
+                        .or(() -> workloads
+                                .sharedSingleNodeClaim(pod)
+                                .map(claim -> new Obstacle(
+                                        "SharedVolume",
+                                        "it shares the ReadWriteOnce claim " + claim
+                                                + ", which could not attach to a second node")))
                         .or(() -> optOut(pod))
                         .or(() -> byContents(pod))
                         .or(() -> byPolicy(pod))

@@ -3,16 +3,20 @@ package io.skewctl.core.disruption;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.model.Storage;
+import io.skewctl.core.model.Volume;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The snapshot's pods by workload and by controller, as they were before any plan. */
 public final class Workloads {
     private final Snapshot snapshot;
     private final Map<Owner, List<Pod>> byWorkload = new HashMap<>();
     private final Map<Owner, List<Pod>> byController = new HashMap<>();
+    private final Map<String, Integer> claimUsers = new HashMap<>();
     private final Map<Owner, Integer> ready = new HashMap<>();
 
     public Workloads(Snapshot snapshot) {
@@ -24,6 +28,7 @@ public final class Workloads {
             Owner workload = snapshot.workloadOf(pod);
             byWorkload.computeIfAbsent(workload, unused -> new ArrayList<>()).add(pod);
             ready.merge(workload, pod.status().ready() ? 1 : 0, Integer::sum);
+            claimsOf(pod).forEach(claim -> claimUsers.merge(claim, 1, Integer::sum));
             if (pod.controller() != null) {
                 byController
                         .computeIfAbsent(pod.controller(), unused -> new ArrayList<>())
@@ -45,5 +50,27 @@ public final class Workloads {
     /** Whether evicting the pod leaves its workload with no Ready replica. */
     public boolean isOnlyReadyReplica(Pod pod) {
         return pod.status().ready() && ready.getOrDefault(snapshot.workloadOf(pod), 0) <= 1;
+    }
+
+    /** A claim that only one node can mount, and that another pod uses too. The scheduler does not look at this. */
+    public Optional<String> sharedSingleNodeClaim(Pod pod) {
+        return claimsOf(pod).stream()
+                .filter(id -> claimUsers.getOrDefault(id, 0) > 1)
+                .filter(id -> {
+                    Storage.Claim claim = snapshot.storage().claims().get(id);
+                    return claim != null
+                            && claim.accessModes().stream().allMatch(mode -> mode.startsWith("ReadWriteOnce"));
+                })
+                .findFirst();
+    }
+
+    private static List<String> claimsOf(Pod pod) {
+        List<String> claims = new ArrayList<>();
+        for (Volume volume : pod.spec().volumes()) {
+            if (volume instanceof Volume.Claim claim && !claims.contains(pod.namespace() + "/" + claim.claimName())) {
+                claims.add(pod.namespace() + "/" + claim.claimName());
+            }
+        }
+        return claims;
     }
 }

@@ -39,6 +39,10 @@ final class Blockers {
         return pods.keySet().stream().anyMatch(key -> key.code().equals(code));
     }
 
+    boolean hasNode(String node) {
+        return pods.keySet().stream().anyMatch(key -> key.node().equals(node));
+    }
+
     List<Blocked> list() {
         return pods.entrySet().stream()
                 .map(entry -> new Blocked(

@@ -64,12 +64,26 @@ final class Draining {
         podsLeft = new int[placement.nodes().size()];
     }
 
+    /** Drains in the loosest order that works. If none does, leaves the draft as it was and says why the last failed. */
+    static List<Failure> inAnyOrder(Draft draft, BitSet nodes) {
+        List<Failure> failures = List.of();
+        for (Order order : Order.values()) {
+            int mark = draft.placement.mark();
+            failures = new Draining(draft, nodes, false).run(order);
+            if (failures.isEmpty()) {
+                break;
+            }
+            draft.placement.rollBack(mark);
+        }
+        return failures;
+    }
+
     /** Carries on past a pod that cannot move, to show how much is wrong. With any failure the caller must roll back. */
     List<Failure> run(Order order) {
         draft.nextWave();
         for (int node : nodes.stream().toArray()) {
             podsLeft[node] = movers(placement, node).size();
-            if (draft.policy.steer() != Steer.NONE
+            if ((draft.policy.steer() != Steer.NONE || !removes)
                     && !placement.nodes().get(node).unschedulable()) {
                 draft.cordon(node).ifPresent(obstacle -> failures.add(new Failure(node, null, obstacle)));
             }

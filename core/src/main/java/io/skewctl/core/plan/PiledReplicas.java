@@ -1,6 +1,8 @@
 package io.skewctl.core.plan;
 
+import io.skewctl.core.measure.PeerGroup;
 import io.skewctl.core.measure.Pile;
+import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.policy.Scope;
@@ -13,9 +15,16 @@ record PiledReplicas(Draft draft, Scope scope) implements Concern {
 
     @Override
     public List<Offence> offences() {
+        // How the platform lays itself out on its own tainted nodes is not for a plan to change.
         return Pile.of(draft.scheduler).stream()
+                .filter(pile -> !isTaintedControlPlane(pile.node()))
                 .<Offence>map(pile -> new Piled(draft, pile))
                 .toList();
+    }
+
+    private boolean isTaintedControlPlane(int number) {
+        Node node = draft.placement.nodes().get(number);
+        return node.isControlPlane() && !PeerGroup.lastingTaints(node).isEmpty();
     }
 
     /** A pod may not join the one node that holds all its siblings. */

@@ -2,22 +2,22 @@ package io.skewctl.core.plan;
 
 import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.measure.Usage;
-import io.skewctl.core.model.PodSpec;
+import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
-import io.skewctl.core.policy.Intent;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.SchedulerConfig;
+import io.skewctl.core.policy.Spelling;
 import io.skewctl.core.rehearsal.Cue;
 import io.skewctl.core.rehearsal.Verdict;
 import io.skewctl.core.rehearsal.Verifier;
 import io.skewctl.core.report.Goal;
 import io.skewctl.core.report.Header;
+import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.NodeUsage;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,15 +28,20 @@ import java.util.function.Function;
 /** Drafts a plan, has it verified, and drafts again without whatever the verifier found unsafe. */
 public final class Planner {
     private static final int MOST_DRAFTS = 30;
-    /** Beyond this many waves, pods will have come and gone before the plan is through. */
-    private static final int ONE_SITTING = 25;
 
     private final Snapshot snapshot;
     private final SchedulerConfig config;
     private final Policy policy;
+    private final List<String> drain;
     private final Map<String, Obstacle> ruledOut = new HashMap<>();
 
-    public Planner(Snapshot snapshot, SchedulerConfig config, Policy policy) {
+    /** {@code drain} names nodes to empty, in place of the policy's goals. */
+    public Planner(Snapshot snapshot, SchedulerConfig config, Policy policy, List<String> drain) {
+        List<String> known = snapshot.nodes().stream().map(Node::name).toList();
+        drain.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
+            throw new InputException("--drain: the snapshot has no node " + name + Spelling.hint(name, known));
+        });
+        this.drain = drain;
         this.snapshot = snapshot;
         this.config = config;
         this.policy = policy;
@@ -49,7 +54,8 @@ public final class Planner {
             Draft draft = new Draft(snapshot, config, current, ruledOut);
             Blockers blockers = pursueGoals(draft);
             List<Step> steps = draft.cues().stream().map(Cue::step).toList();
-            Verdict verdict = Verifier.verify(snapshot, config, policy.protections(), steps, Set.of());
+            Verdict verdict =
+                    Verifier.verify(snapshot, config, policy.protections(), steps, Set.copyOf(drained(blockers)));
             if (verdict instanceof Verdict.Holds holds) {
                 return report(draft, steps, blockers, holds, header);
             }
@@ -71,7 +77,14 @@ public final class Planner {
         }
     }
 
+    private List<String> drained(Blockers blockers) {
+        return drain.stream().filter(node -> !blockers.hasNode(node)).toList();
+    }
+
     private Blockers pursueGoals(Draft draft) {
+        if (!drain.isEmpty()) {
+            return Drain.run(draft, drain);
+        }
         Set<Goal> goals = policy.goals();
         if (!goals.contains(Goal.CONSOLIDATE)) {
             return new Rebalancing(draft, goals).run();
@@ -111,6 +124,7 @@ public final class Planner {
                 .map(pod -> pod.pod().id())
                 .toList();
         int evictions = draft.evictions();
+        List<Cue> cues = List.copyOf(draft.cues());
         placement.rollBack(0);
         int waves = steps.isEmpty() ? 0 : steps.get(steps.size() - 1).wave();
         boolean cutShort = blockers.has(Blockers.LIMIT) || blockers.has(Blockers.UNCERTAIN);
@@ -128,8 +142,9 @@ public final class Planner {
                 null,
                 null);
         return new Plan(
-                header.apply(warnings(draft, summary)),
+                header.apply(PlanWarnings.of(draft, cues, summary)),
                 policy.goals().stream().sorted().toList(),
+                drained(blockers),
                 policy.steer(),
                 steps,
                 blockers.list(),
@@ -150,40 +165,5 @@ public final class Planner {
             most = Math.max(most, cordoned.size());
         }
         return most;
-    }
-
-    private List<String> warnings(Draft draft, Plan.Summary summary) {
-        List<String> warnings = new ArrayList<>();
-        draft.rehearsal
-                .imminentPreemptions()
-                .keySet()
-                .forEach(
-                        pod -> warnings.add(
-                                "The Pending pod " + pod
-                                        + " can preempt other pods, so the cluster is about to change. The plan leaves its possible victims alone."));
-        if (summary.waves() > ONE_SITTING) {
-            warnings.add(
-                    "With " + summary.waves() + " waves this plan is too long for one sitting. Take it in portions with"
-                            + " --max-evictions, and capture a fresh snapshot for each.");
-        }
-        if (policy.goals().contains(Goal.BALANCE)
-                && policy.intents().stream().anyMatch(Intent.Skew.class::isInstance)
-                && draft.scheduler.packs(PodSpec.DEFAULT_SCHEDULER)) {
-            warnings.add(
-                    "The scheduler packs nodes on purpose, so uneven load is left alone unless a node runs out of pod slots.");
-        }
-        long stale = snapshot.budgets().stream()
-                .filter(budget -> budget.status() == null)
-                .count();
-        if (stale > 0) {
-            warnings.add("PodDisruptionBudgets without a current status: " + stale
-                    + ". What they allow was worked out from their specs.");
-        }
-        if (draft.cues().stream()
-                .anyMatch(cue -> cue.pod() != null && cue.pod().pod().controller() == null)) {
-            warnings.add(
-                    "The policy allows evicting pods that have no controller. Nothing in the cluster will recreate them.");
-        }
-        return warnings;
     }
 }

@@ -1,7 +1,6 @@
 package io.skewctl.core.plan;
 
 import io.skewctl.core.disruption.Obstacle;
-import io.skewctl.core.measure.Roles;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.rehearsal.Forecast;
@@ -93,7 +92,7 @@ final class Steering {
 
     private BitSet misplacing(Replica pod) {
         BitSet reserved = draft.roles.reserved();
-        boolean any = !reserved.isEmpty() && draft.roles.standingOf(pod.shape()) == Roles.Standing.MISPLACED;
+        boolean any = !reserved.isEmpty() && isMisplaced(pod, reserved.nextSetBit(0));
         return any ? (BitSet) reserved.clone() : new BitSet();
     }
 
@@ -117,10 +116,15 @@ final class Steering {
         return unwanted;
     }
 
+    /** A drain has no goal to undo: it must happen wherever the pods go, and the plan warns. */
+    private boolean isMisplaced(Replica pod, int node) {
+        return !draft.policy.goals().isEmpty() && draft.roles.wouldMisplace(pod.shape(), node);
+    }
+
     private boolean isWelcome(Move move, int node) {
         return node != move.pod().node()
                 && !draining.get(node)
-                && !draft.roles.wouldMisplace(move.pod().shape(), node)
+                && !isMisplaced(move.pod(), node)
                 && move.helps().test(node)
                 && move.harmless().test(node);
     }

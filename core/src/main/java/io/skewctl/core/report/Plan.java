@@ -7,12 +7,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of {@code plan}.
  *
+ * @param drain the nodes that the plan empties and leaves cordoned; one that it cannot empty is under {@code blocked}
  * @param before every node as the snapshot has it
  * @param after every node that is left, as predicted
  */
 public record Plan(
         @JsonUnwrapped Header header,
         List<Goal> goals,
+        List<String> drain,
         Steer steer,
         List<Step> steps,
         List<Blocked> blocked,

@@ -13,7 +13,9 @@ import io.skewctl.core.model.Node;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
 import io.skewctl.core.testing.ClusterBuilder;
+import io.skewctl.core.testing.NodeBuilder;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -126,6 +128,19 @@ class BalanceTest {
 
         assertThat(script(plan)).containsExactly("1 shop/web-0 n1>n3");
         assertThat(evictions(plan).get(0).certainty()).isEqualTo(Step.Certainty.EXACT);
+    }
+
+    @Test
+    void leavesThePlatformsLayoutOnTaintedControlPlaneNodes() {
+        Consumer<NodeBuilder> master = n -> n.role("master").taint("node-role.kubernetes.io/master", "", "NoSchedule");
+        ClusterBuilder cluster = new ClusterBuilder()
+                .node("m1", master)
+                .node("m2", master)
+                .deployment(
+                        "openshift-operators/op",
+                        p -> p.spec("tolerations: [{operator: Exists}]").on("m1", 40));
+
+        assertThat(plan(cluster, "").steps()).isEmpty();
     }
 
     @Test

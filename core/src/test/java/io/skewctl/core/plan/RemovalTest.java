@@ -103,6 +103,14 @@ class RemovalTest {
                                 p -> p.spec("volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]")
                                         .on("n1"))),
                 trap(
+                        "SharedVolume",
+                        c -> c.deployment(
+                                        "shop/x",
+                                        p -> p.spec("volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]")
+                                                .on("n1", 2))
+                                .object(
+                                        "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: c, namespace: shop}, spec: {accessModes: [ReadWriteOnce]}}")),
+                trap(
                         "ScalingDown",
                         c -> c.statefulSet(
                                 "shop/x", p -> p.controller("replicas: 1").on("home", "n1"))),

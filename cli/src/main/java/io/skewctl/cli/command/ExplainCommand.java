@@ -1,0 +1,33 @@
+package io.skewctl.cli.command;
+
+import io.skewctl.cli.terminal.Console;
+import io.skewctl.cli.text.ExplanationText;
+import io.skewctl.core.Skewctl;
+import io.skewctl.core.report.Explanation;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "explain",
+        header = "Say where a pod would land, and why not elsewhere.",
+        description = {
+            "For a pod that is already bound: where its replacement would land once it is gone.",
+            "With no SNAPSHOT it reads piped input, else ./dump.json."
+        },
+        footer = {
+            "  skewctl explain shop/web-6d4b7-x2k9p dump.json",
+            "  skewctl explain shop/db-0 dump.json --scheduler-config scheduler.yaml -o json"
+        })
+final class ExplainCommand extends ReportCommand<Explanation> {
+    @Parameters(index = "0", paramLabel = "POD", description = "The pod, as namespace/name.")
+    private String pod = "";
+
+    ExplainCommand(Console console, Source source) {
+        super(console, source, Format.standard(ExplanationText::write));
+    }
+
+    @Override
+    Explanation ask(Skewctl cluster) {
+        return cluster.explain(pod);
+    }
+}

@@ -1,0 +1,46 @@
+package io.skewctl.cli.command;
+
+import io.skewctl.cli.terminal.Console;
+import io.skewctl.cli.text.VerificationText;
+import io.skewctl.core.Skewctl;
+import io.skewctl.core.report.Verification;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "verify",
+        header = "Replay a saved plan against a fresh snapshot.",
+        description = {
+            "Exits 0 if every promise holds, and 1 with the first step that would break one.",
+            "Give it the --policy and --scheduler-config that the plan was made with."
+        },
+        footer = {"  skewctl plan dump.json -o json --output-file plan.json", "  skewctl verify plan.json fresh.json"})
+final class VerifyCommand extends ReportCommand<Verification> {
+    @Parameters(index = "0", paramLabel = "PLAN", description = "A plan saved with -o json or -o yaml.")
+    private Path plan = Path.of("");
+
+    @Option(names = "--allow-partial", description = "Give a verdict even if the snapshot lacks pods.")
+    private boolean allowPartial;
+
+    VerifyCommand(Console console, Source source) {
+        super(console, source, Format.standard(VerificationText::write));
+    }
+
+    @Override
+    Verification ask(Skewctl cluster) {
+        return cluster.verify(plan, allowPartial);
+    }
+
+    @Override
+    List<Path> ownInputs() {
+        return List.of(plan);
+    }
+
+    @Override
+    ExitCode exitCode(Verification verification) {
+        return verification.holds() ? ExitCode.OK : ExitCode.REFUSED;
+    }
+}

@@ -1,0 +1,139 @@
+package io.skewctl.cli.text;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skewctl.cli.terminal.Line;
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Style;
+import io.skewctl.cli.terminal.Table;
+import io.skewctl.core.report.Explanation;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Where a pod would land, then the scores of the best nodes, then the other nodes grouped by what refuses them. */
+public final class ExplanationText {
+    private static final int MAX_NAMES = 4;
+    private static final int MAX_SCORED = 8;
+    private static final int MAX_REASONS = 5;
+    /** Upstream's names would make the table too wide. */
+    private static final Map<String, String> HEADINGS = Map.of(
+            "TaintToleration",
+            "TAINTS",
+            "NodeAffinity",
+            "AFFINITY",
+            "NodeResourcesFit",
+            "FIT",
+            "PodTopologySpread",
+            "SPREAD",
+            "InterPodAffinity",
+            "PODS",
+            "NodeResourcesBalancedAllocation",
+            "BALANCE",
+            "ImageLocality",
+            "IMAGES");
+
+    private ExplanationText() {}
+
+    public static void write(Explanation explanation, Page page) {
+        page.paragraph(0, answer(explanation, page));
+        Explanation.Eviction eviction = explanation.eviction();
+        if (eviction != null) {
+            Line verdict = eviction.allowed()
+                    ? Line.of("It may be evicted: ", Style.GOOD)
+                    : Line.of("It must not be evicted (" + eviction.code() + "): ", Style.BAD);
+            page.paragraph(0, verdict.add(eviction.reason() + "."));
+        }
+        if (explanation.sampled()) {
+            page.paragraph(
+                    0, Line.of("So many nodes fit that kube-scheduler scores only some, and may miss the best."));
+        }
+        if (!explanation.preemptsOn().isEmpty()) {
+            String where = Words.list(explanation.preemptsOn(), MAX_NAMES, page);
+            page.paragraph(0, Line.of("It can preempt pods of lower priority on " + where + ".", Style.CAUTION));
+        }
+        Assumptions.write(explanation.header(), page);
+        scores(
+                explanation.nodes().stream()
+                        .filter(Explanation.NodeVerdict::feasible)
+                        .toList(),
+                page);
+        refusals(explanation.nodes().stream().filter(node -> !node.feasible()).toList(), page);
+    }
+
+    private static Line answer(Explanation explanation, Page page) {
+        List<String> candidates = explanation.candidates();
+        String home = explanation.boundTo();
+        Line subject = Line.of(
+                home == null ? explanation.pod() : explanation.pod() + " is on " + home + ". Its replacement",
+                Style.STRONG);
+        if (candidates.isEmpty()) {
+            return subject.add(" fits nowhere.", Style.BAD);
+        }
+        if (candidates.equals(Collections.singletonList(home))) {
+            return subject.add(" lands on " + home + " again.", Style.CAUTION);
+        }
+        String where = candidates.size() == 1
+                ? candidates.get(0)
+                : "one of " + candidates.size() + " tied nodes: " + Words.list(candidates, MAX_NAMES, page);
+        boolean mayReturn = home != null && candidates.contains(home);
+        return subject.add(
+                " lands on " + where + (mayReturn ? ", so it may come back." : "."),
+                mayReturn ? Style.CAUTION : Style.GOOD);
+    }
+
+    private static void scores(List<Explanation.NodeVerdict> feasible, Page page) {
+        if (feasible.isEmpty()) {
+            return;
+        }
+        List<String> plugins =
+                List.copyOf(requireNonNull(feasible.get(0).scores()).keySet());
+        Table table = new Table(Stream.concat(
+                        Stream.of("NODE", "TOTAL"), plugins.stream().map(p -> HEADINGS.getOrDefault(p, p)))
+                .toList());
+        List<Explanation.NodeVerdict> shown = page.first(
+                MAX_SCORED,
+                feasible.stream()
+                        .sorted(Comparator.comparing(node -> -requireNonNull(node.total())))
+                        .toList());
+        for (Explanation.NodeVerdict node : shown) {
+            List<Line> cells =
+                    new ArrayList<>(List.of(Line.of(node.name()), Line.of(String.valueOf(node.total()), Style.STRONG)));
+            requireNonNull(node.scores()).values().forEach(score -> cells.add(Line.of(score.toString())));
+            table.row(cells);
+        }
+        table.addTo(page.heading("Fits on " + Words.count(feasible.size(), "node")));
+        if (shown.size() < feasible.size()) {
+            page.omitted(0, Words.count(feasible.size() - shown.size(), "more node"));
+        }
+    }
+
+    private static void refusals(List<Explanation.NodeVerdict> refused, Page page) {
+        for (List<Explanation.NodeVerdict> group : Groups.by(refused, node -> requireNonNull(node.rejectedBy()))) {
+            page.heading(Words.count(group.size(), "node") + " refused by "
+                    + Words.list(requireNonNull(group.get(0).rejectedBy())));
+            List<List<Explanation.NodeVerdict>> alike = Groups.by(group, node -> requireNonNull(node.reasons()));
+            List<List<Explanation.NodeVerdict>> shown = page.first(MAX_REASONS, alike);
+            for (List<Explanation.NodeVerdict> nodes : shown) {
+                String names = Words.list(
+                        nodes.stream().map(Explanation.NodeVerdict::name).toList(), MAX_NAMES, page);
+                page.item(
+                        Line.of("  - "),
+                        Line.of(names + ": ", Style.STRONG)
+                                .add(String.join(
+                                        "; ", requireNonNull(nodes.get(0).reasons()))));
+            }
+            if (shown.size() < alike.size()) {
+                page.omitted(
+                        2,
+                        Words.count(
+                                group.size()
+                                        - shown.stream().mapToInt(List::size).sum(),
+                                "more node"));
+            }
+        }
+    }
+}

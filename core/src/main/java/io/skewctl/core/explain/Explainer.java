@@ -1,0 +1,136 @@
+package io.skewctl.core.explain;
+
+import io.skewctl.core.disruption.Budgets;
+import io.skewctl.core.disruption.Guard;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
+import io.skewctl.core.policy.Protections;
+import io.skewctl.core.policy.Spelling;
+import io.skewctl.core.report.Explanation;
+import io.skewctl.core.report.Header;
+import io.skewctl.core.report.InputException;
+import io.skewctl.core.scheduler.Decision;
+import io.skewctl.core.scheduler.Feasibility;
+import io.skewctl.core.scheduler.Preemption;
+import io.skewctl.core.scheduler.Refusal;
+import io.skewctl.core.scheduler.Scheduler;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+
+/** Asks the scheduler model about one pod, and keeps every reason and score. */
+public final class Explainer {
+    private final Scheduler scheduler;
+    private final Placement placement;
+    private final List<String> warnings = new ArrayList<>();
+
+    private Explainer(Scheduler scheduler) {
+        this.scheduler = scheduler;
+        placement = scheduler.placement();
+    }
+
+    /** {@code id} is {@code namespace/name}, or a name that only one pod has. */
+    public static Explanation explain(
+            Scheduler scheduler, Protections protections, String id, Function<List<String>, Header> header) {
+        int mark = scheduler.placement().mark();
+        Explanation explanation =
+                new Explainer(scheduler).explain(find(scheduler.placement().snapshot(), id), protections, header);
+        scheduler.placement().rollBack(mark);
+        return explanation;
+    }
+
+    private static Pod find(Snapshot snapshot, String id) {
+        List<Pod> named = snapshot.pods().stream()
+                .filter(pod -> pod.name().equals(id) || pod.id().equals(id))
+                .toList();
+        if (named.size() == 1) {
+            return named.get(0);
+        }
+        if (named.isEmpty()) {
+            throw new InputException("the snapshot has no pod " + id
+                    + Spelling.hint(id, snapshot.pods().stream().map(Pod::id).toList()));
+        }
+        throw new InputException(named.size() + " namespaces have a pod " + id + ". Name it in full, such as "
+                + named.get(0).id() + ".");
+    }
+
+    private Explanation explain(Pod pod, Protections protections, Function<List<String>, Header> header) {
+        Replica replica = placement.originals().stream()
+                .filter(other -> other.pod().id().equals(pod.id()))
+                .findFirst()
+                .orElse(null);
+        boolean running = replica != null && replica.node() != Replica.NOWHERE;
+        Explanation.Eviction eviction = replica != null && running ? eviction(replica, protections) : null;
+        Shape shape = placement.index().shapeOf(pod.recreated(pod.spec()));
+        if (replica != null) {
+            shape = running ? scheduler.replacementOf(replica) : replica.shape();
+            placement.delete(replica);
+        }
+        noteDoubts(pod, shape);
+
+        Decision decision = replica != null && !running ? scheduler.decide(replica) : scheduler.decide(shape);
+        int[] preemptsOn =
+                decision.isEmpty() ? new Preemption(scheduler).options(shape, placement.present()) : new int[0];
+        Feasibility feasibility = scheduler.filter(shape);
+        Decision all = scheduler.decide(shape, feasibility.nodes());
+        return new Explanation(
+                header.apply(warnings),
+                pod.id(),
+                pod.nodeName(),
+                names(decision.candidates()),
+                decision.isSampled(),
+                names(preemptsOn),
+                eviction,
+                placement.present().stream()
+                        .mapToObj(node -> verdict(node, feasibility, all))
+                        .toList());
+    }
+
+    private void noteDoubts(Pod pod, Shape shape) {
+        scheduler
+                .whyUnmodelled(shape)
+                .ifPresent(why -> warnings.add("This is a guess for " + pod.id() + ": " + why + "."));
+        if (pod.spec().gated()) {
+            warnings.add(pod.id() + " has scheduling gates, so kube-scheduler will not try it until they are removed.");
+        }
+        if (pod.isFinished()) {
+            warnings.add(pod.id() + " has finished. This is what would happen to a new pod like it.");
+        }
+    }
+
+    private Explanation.Eviction eviction(Replica pod, Protections protections) {
+        Guard guard = new Guard(scheduler, protections);
+        String budget = guard.budgets().ruleOn(pod.pod()) instanceof Budgets.Spends spends
+                ? "the PodDisruptionBudget " + spends.budget() + " allows " + spends.allowed()
+                : "no PodDisruptionBudget holds it back";
+        String downtime = guard.workloads().isOnlyReadyReplica(pod.pod())
+                ? ", but it is the only Ready replica, so that means downtime"
+                : "";
+        return guard.protects(pod)
+                .map(obstacle -> new Explanation.Eviction(false, obstacle.code(), obstacle.reason()))
+                .orElse(new Explanation.Eviction(true, null, budget + downtime));
+    }
+
+    private Explanation.NodeVerdict verdict(int node, Feasibility feasibility, Decision decision) {
+        String name = placement.nodes().name(node);
+        if (decision.isFeasible(node)) {
+            return new Explanation.NodeVerdict(name, true, null, null, decision.total(node), decision.scores(node));
+        }
+        List<Refusal> refusals = feasibility.refusals(node);
+        return new Explanation.NodeVerdict(
+                name,
+                false,
+                refusals.stream().map(Refusal::plugin).toList(),
+                refusals.stream().flatMap(refusal -> refusal.reasons().stream()).toList(),
+                null,
+                null);
+    }
+
+    private List<String> names(int[] nodes) {
+        return Arrays.stream(nodes).mapToObj(placement.nodes()::name).toList();
+    }
+}

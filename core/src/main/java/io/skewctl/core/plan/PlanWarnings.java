@@ -1,0 +1,81 @@
+package io.skewctl.core.plan;
+
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.PodSpec;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.policy.Intent;
+import io.skewctl.core.policy.Policy;
+import io.skewctl.core.rehearsal.Cue;
+import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Steer;
+import io.skewctl.core.report.Step;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What an operator should know before trusting a finished plan. */
+final class PlanWarnings {
+    /** Beyond this many waves, pods will have come and gone before the plan is through. */
+    private static final int ONE_SITTING = 25;
+
+    private PlanWarnings() {}
+
+    /** The draft must have been rolled back to the snapshot. */
+    static List<String> of(Draft draft, List<Cue> cues, Plan.Summary summary) {
+        Snapshot snapshot = draft.placement.snapshot();
+        Policy policy = draft.policy;
+        List<String> warnings = new ArrayList<>();
+        draft.rehearsal
+                .imminentPreemptions()
+                .keySet()
+                .forEach(
+                        pod -> warnings.add(
+                                "The Pending pod " + pod
+                                        + " can preempt other pods, so the cluster is about to change. The plan leaves its possible victims alone."));
+        if (summary.waves() > ONE_SITTING) {
+            warnings.add(
+                    "With " + summary.waves() + " waves this plan is too long for one sitting. Take it in portions with"
+                            + " --max-evictions, and capture a fresh snapshot for each.");
+        }
+        if (policy.steer() == Steer.EXACT && summary.maxCordoned() > 0 && isAutoscaled(snapshot)) {
+            warnings.add(
+                    "This cluster is autoscaled, and the plan cordons up to " + summary.maxCordoned()
+                            + " of its nodes at once."
+                            + " Other pods that find no room meanwhile will make the autoscaler add nodes. Pause it, or set --max-cordoned.");
+        }
+        if (policy.goals().contains(Goal.BALANCE)
+                && policy.intents().stream().anyMatch(Intent.Skew.class::isInstance)
+                && draft.scheduler.packs(PodSpec.DEFAULT_SCHEDULER)) {
+            warnings.add(
+                    "The scheduler packs nodes on purpose, so uneven load is left alone unless a node runs out of pod slots.");
+        }
+        long stale = snapshot.budgets().stream()
+                .filter(budget -> budget.status() == null)
+                .count();
+        if (stale > 0) {
+            warnings.add("PodDisruptionBudgets without a current status: " + stale
+                    + ". What they allow was worked out from their specs.");
+        }
+        for (Cue cue : cues) {
+            Replica pod = cue.pod();
+            if (pod != null && pod.pod().controller() == null) {
+                warnings.add(
+                        "The policy allows evicting pods that have no controller. Nothing in the cluster will recreate them.");
+            }
+            if (pod != null
+                    && cue.step() instanceof Step.Evict evict
+                    && draft.roles.wouldMisplace(
+                            pod.shape(), draft.placement.nodes().numberOf(evict.to()))) {
+                warnings.add("Application pods will land on " + evict.to() + ", a control-plane or infra node.");
+            }
+        }
+        return warnings;
+    }
+
+    private static boolean isAutoscaled(Snapshot snapshot) {
+        return !snapshot.nodePools().isEmpty()
+                || snapshot.nodes().stream().anyMatch(node -> node.labels().containsKey(Node.KARPENTER_POOL))
+                || snapshot.pods().stream().anyMatch(pod -> pod.name().contains("cluster-autoscaler"));
+    }
+}

@@ -1,0 +1,77 @@
+package io.skewctl.core.rehearsal;
+
+import io.skewctl.core.document.Documents;
+import io.skewctl.core.document.Value;
+import io.skewctl.core.report.Header;
+import io.skewctl.core.report.InputException;
+import io.skewctl.core.report.Step;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What {@code verify} needs of a plan that {@code plan -o json} or {@code -o yaml} wrote. Fields that it does not know
+ * are ignored, and only those that name a step's objects are required.
+ */
+public record SavedPlan(List<Step> steps, Set<String> drained) {
+
+    public static SavedPlan read(Path file) {
+        List<Value> documents = Documents.read(file);
+        if (documents.size() != 1
+                || !documents.get(0).isObject()
+                || !documents.get(0).get("kind").text("").equals("Plan")) {
+            throw new InputException(
+                    file + ": this is not a plan. Save one with: skewctl plan -o json --output-file plan.json");
+        }
+        Value plan = documents.get(0);
+        if (!plan.get("apiVersion").text(Header.API_VERSION).equals(Header.API_VERSION)) {
+            throw plan.get("apiVersion").expected(Header.API_VERSION);
+        }
+        if (!plan.get("steps").isList()) {
+            throw plan.get("steps").expected("a list of steps");
+        }
+        List<Step> steps = new ArrayList<>();
+        for (Value item : plan.get("steps").items()) {
+            Step step = step(item);
+            if (!steps.isEmpty() && step.wave() < steps.get(steps.size() - 1).wave()) {
+                throw item.get("wave").error("the waves go backwards");
+            }
+            steps.add(step);
+        }
+        return new SavedPlan(steps, Set.copyOf(plan.get("drain").strings()));
+    }
+
+    private static Step step(Value step) {
+        int wave = step.get("wave").integer();
+        return switch (step.get("action").text()) {
+            case "cordon" -> new Step.Cordon(wave, step.get("node").text());
+            case "uncordon" -> new Step.Uncordon(wave, step.get("node").text());
+            case "remove" -> new Step.Remove(wave, step.get("node").text());
+            case "evict" -> evict(wave, step);
+            default -> throw step.get("action").expected("evict, cordon, uncordon or remove");
+        };
+    }
+
+    private static Step evict(int wave, Value step) {
+        List<String> candidates = step.get("candidates").strings();
+        String certainty = step.get("certainty").text("tied");
+        return new Step.Evict(
+                wave,
+                step.get("pod").text(),
+                step.get("uid").text(""),
+                step.get("workload").text(""),
+                step.get("from").text(),
+                step.get("to").text(""),
+                candidates,
+                step.get("candidateCount").integer(candidates.size()),
+                Arrays.stream(Step.Certainty.values())
+                        .filter(known -> known.name().equalsIgnoreCase(certainty))
+                        .findFirst()
+                        .orElseThrow(() -> step.get("certainty").expected("exact, tied or sampled")),
+                step.get("downtime").bool(false),
+                step.get("reason").text(""),
+                step.get("undone").textOrNull());
+    }
+}

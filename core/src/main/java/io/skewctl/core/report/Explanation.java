@@ -1,0 +1,49 @@
+package io.skewctl.core.report;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of {@code explain}: what kube-scheduler would do with a pod now, scoring every node. For a bound pod, what
+ * it would do with the replacement once the pod is gone.
+ *
+ * @param boundTo the node that the pod is on; null if it has none
+ * @param candidates the nodes tied for the top total
+ * @param sampled so many nodes are feasible that kube-scheduler would score only some, and may miss the best
+ * @param preemptsOn when no node is feasible, those on which it could preempt pods of lower priority
+ * @param eviction null unless the pod is running on a node
+ */
+public record Explanation(
+        @JsonUnwrapped Header header,
+        String pod,
+        @Nullable String boundTo,
+        List<String> candidates,
+        boolean sampled,
+        List<String> preemptsOn,
+        @Nullable Eviction eviction,
+        List<NodeVerdict> nodes)
+        implements Report {
+
+    /**
+     * One node's verdict. A feasible node has a total and scores, and any other has filters and reasons.
+     *
+     * @param rejectedBy every filter that refuses, in upstream's order
+     * @param scores normalised and weighted; a plugin that skips the pod is absent
+     */
+    public record NodeVerdict(
+            String name,
+            boolean feasible,
+            @Nullable List<String> rejectedBy,
+            @Nullable List<String> reasons,
+            @Nullable Integer total,
+            @Nullable Map<String, Integer> scores) {}
+
+    /**
+     * Whether the pod may be evicted.
+     *
+     * @param code the protection that forbids it; null if it is allowed
+     */
+    public record Eviction(boolean allowed, @Nullable String code, String reason) {}
+}

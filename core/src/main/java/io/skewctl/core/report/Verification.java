@@ -1,0 +1,28 @@
+package io.skewctl.core.report;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of {@code verify}.
+ *
+ * @param assurance null unless the plan holds
+ * @param failure null if it holds
+ */
+public record Verification(
+        @JsonUnwrapped Header header,
+        boolean holds,
+        int steps,
+        Plan.@Nullable Assurance assurance,
+        int replays,
+        @Nullable Failure failure)
+        implements Report {
+
+    /**
+     * The first step that would break a promise.
+     *
+     * @param number its position in the plan, from 1
+     * @param certain false if it takes an unlucky tie or race
+     */
+    public record Failure(int number, Step step, String code, String reason, boolean certain) {}
+}

@@ -71,7 +71,11 @@ public final class Reports {
                 Step.Certainty.TIED,
                 downtime,
                 "n1 is crowded.",
-                undone);
+                undone,
+                true,
+                "ReplicaSet/" + app,
+                "app=" + app,
+                null);
     }
 
     /** A plan that takes n1 from 100 pods to 60, and n2 from 20 to 60. */

@@ -42,6 +42,7 @@ final class Draft {
     final Guard guard;
     final Roles roles;
     final Wave wave;
+    private final Handles handles;
     private final Map<String, Obstacle> ruledOut;
     private final List<Cue> cues = new ArrayList<>();
     private final Map<String, Integer> tallies = new HashMap<>();
@@ -56,6 +57,7 @@ final class Draft {
         guard = new Guard(scheduler, policy.protections());
         roles = new Roles(placement, policy.platformNamespaces());
         wave = new Wave(placement, guard);
+        handles = new Handles(snapshot);
         rehearsal.imminentPreemptions().forEach(this::spareVictimsOf);
         int mark = placement.mark();
         rehearsal.open(Chance.EXPECTED);
@@ -159,7 +161,8 @@ final class Draft {
     }
 
     Optional<Obstacle> remove(int node) {
-        record(new Step.Remove(wave.number(), name(node)), node, null);
+        Node gone = placement.nodes().get(node);
+        record(new Step.Remove(wave.number(), gone.name(), handles.ownerOf(gone), Handles.created(gone)), node, null);
         return rehearsal.remove(node, Chance.EXPECTED);
     }
 
@@ -188,7 +191,11 @@ final class Draft {
                         certainty,
                         guard.workloads().isOnlyReadyReplica(pod),
                         move.reason(),
-                        move.undone()),
+                        move.undone(),
+                        pod.status().ready(),
+                        Handles.controllerOf(pod),
+                        handles.selectorOf(pod),
+                        Handles.created(placement.nodes().get(from))),
                 from,
                 replica);
         wave.spend(pod);

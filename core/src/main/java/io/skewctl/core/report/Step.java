@@ -24,6 +24,10 @@ public sealed interface Step {
      * @param candidates the nodes tied with it, 20 at most of {@code candidateCount}
      * @param downtime the pod is its workload's only Ready replica
      * @param undone why the next rollout will undo this, and the lasting fix; null when it should last
+     * @param ready the pod is Ready, so its replacement must be before the next wave
+     * @param controller what recreates it, such as {@code ReplicaSet/web-5d9}; null if nothing does
+     * @param selector labels that its replacement will have, as kubectl takes them; empty if they are not known
+     * @param nodeCreated when {@code from} was created, which tells it from a namesake in another cluster
      */
     record Evict(
             int wave,
@@ -37,7 +41,11 @@ public sealed interface Step {
             Certainty certainty,
             boolean downtime,
             String reason,
-            @Nullable String undone)
+            @Nullable String undone,
+            boolean ready,
+            @Nullable String controller,
+            String selector,
+            @Nullable String nodeCreated)
             implements Step {
         @Override
         public String action() {
@@ -75,7 +83,11 @@ public sealed interface Step {
     }
 
     /** Deletes a node that has been emptied. */
-    record Remove(int wave, String node) implements Step {
+    record Remove(
+            int wave,
+            String node,
+            NodeOwner owner,
+            @Nullable String nodeCreated) implements Step {
         @Override
         public String action() {
             return "remove";

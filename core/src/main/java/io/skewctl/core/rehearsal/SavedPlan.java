@@ -4,6 +4,7 @@ import io.skewctl.core.document.Documents;
 import io.skewctl.core.document.Value;
 import io.skewctl.core.report.Header;
 import io.skewctl.core.report.InputException;
+import io.skewctl.core.report.NodeOwner;
 import io.skewctl.core.report.Step;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,7 +49,8 @@ public record SavedPlan(List<Step> steps, Set<String> drained) {
         return switch (step.get("action").text()) {
             case "cordon" -> new Step.Cordon(wave, step.get("node").text());
             case "uncordon" -> new Step.Uncordon(wave, step.get("node").text());
-            case "remove" -> new Step.Remove(wave, step.get("node").text());
+            case "remove" ->
+                new Step.Remove(wave, step.get("node").text(), new NodeOwner(NodeOwner.Kind.UNKNOWN, ""), null);
             case "evict" -> evict(wave, step);
             default -> throw step.get("action").expected("evict, cordon, uncordon or remove");
         };
@@ -72,6 +74,10 @@ public record SavedPlan(List<Step> steps, Set<String> drained) {
                         .orElseThrow(() -> step.get("certainty").expected("exact, tied or sampled")),
                 step.get("downtime").bool(false),
                 step.get("reason").text(""),
-                step.get("undone").textOrNull());
+                step.get("undone").textOrNull(),
+                step.get("ready").bool(true),
+                step.get("controller").textOrNull(),
+                step.get("selector").text(""),
+                step.get("nodeCreated").textOrNull());
     }
 }

@@ -41,7 +41,7 @@ final class Fields {
             .with("gcePersistentDisk", keep("pdName", "readOnly"))
             .with("awsElasticBlockStore", keep("volumeID", "readOnly"))
             .with("iscsi", keep("iqn", "readOnly"))
-            .with("rbd", keep("pool", "image", "readOnly"));
+            .with("rbd", keep("monitors", "pool", "image", "readOnly"));
 
     private static final Projection POD_SPEC = keep("nodeName", "nodeSelector", "affinity", "topologySpreadConstraints")
             .and(keep("schedulerName", "priority", "priorityClassName", "preemptionPolicy", "hostNetwork", "overhead"))

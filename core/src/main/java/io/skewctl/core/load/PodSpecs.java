@@ -138,6 +138,10 @@ final class PodSpecs {
     }
 
     private static Volume disk(String type, String id, Value source) {
-        return new Volume.Disk(type, id, source.get("readOnly").bool(false));
+        return new Volume.Disk(
+                type,
+                id,
+                source.get("monitors").strings(),
+                source.get("readOnly").bool(false));
     }
 }

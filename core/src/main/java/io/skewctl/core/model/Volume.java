@@ -1,5 +1,6 @@
 package io.skewctl.core.model;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A pod's volume, of the kinds that bear on scheduling or eviction. */
@@ -22,6 +23,7 @@ public sealed interface Volume {
      *
      * @param source the field's name, such as {@code awsElasticBlockStore}
      * @param id the disk's name, volume ID, IQN, or pool and image
+     * @param monitors those of an RBD image, which tell one Ceph cluster from another; empty for the rest
      */
-    record Disk(String source, String id, boolean readOnly) implements Volume {}
+    record Disk(String source, String id, List<String> monitors, boolean readOnly) implements Volume {}
 }

@@ -55,20 +55,32 @@ final class NodeVolumeLimits implements Filter {
         if (limits == null) {
             return null;
         }
+        Set<Attached> mounted = new HashSet<>();
+        placement.holders(node).forEach(holder -> mounted.addAll(volumesOf(holder.shape(), holder)));
         Set<Attached> attached = new HashSet<>(attachments.getOrDefault(name, List.of()));
-        placement.holders(node).forEach(holder -> attached.addAll(volumesOf(holder.shape(), holder)));
+        attached.addAll(mounted);
+        Map<String, Integer> counts = new HashMap<>();
+        attached.forEach(volume -> counts.merge(volume.driver(), 1, Integer::sum));
         for (Attached volume : wanted) {
             Integer limit = limits.get(volume.driver());
             if (limit != null
-                    && attached.add(volume)
-                    && attached.stream()
-                                    .filter(other -> other.driver().equals(volume.driver()))
-                                    .count()
-                            > limit) {
+                    && mounted.add(volume)
+                    && (!attached.contains(volume) || isLeftOver(volume, name))
+                    && counts.merge(volume.driver(), 1, Integer::sum) > limit) {
                 return () -> "can attach no more than " + limit + " volumes of " + volume.driver();
             }
         }
         return null;
+    }
+
+    /**
+     * kube-scheduler counts a volume twice if the pod wants it and only a VolumeAttachment holds it. An evicted pod's
+     * attachment soon goes, though, so it must not be trusted to keep the replacement off its old node.
+     */
+    private boolean isLeftOver(Attached volume, String nodeName) {
+        return placement.originals().stream()
+                .filter(pod -> nodeName.equals(pod.pod().nodeName()))
+                .noneMatch(pod -> volumesOf(pod.shape(), pod).contains(volume));
     }
 
     private List<Attached> volumesOf(Shape pod, Object user) {

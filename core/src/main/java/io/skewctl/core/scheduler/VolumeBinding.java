@@ -10,8 +10,11 @@ import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.report.Check;
 import java.util.BitSet;
-import java.util.IdentityHashMap;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +25,7 @@ final class VolumeBinding implements Filter {
 
     private final NodeTable nodes;
     private final Claims claims;
-    private final IdentityHashMap<Claims.Use, Fixed> checks = new IdentityHashMap<>();
+    private final Map<Shape, List<Fixed>> checks = new HashMap<>();
 
     VolumeBinding(Placement placement, Claims claims) {
         nodes = placement.nodes();
@@ -31,9 +34,7 @@ final class VolumeBinding implements Filter {
 
     @Override
     public @Nullable Check check(Shape pod) {
-        List<Fixed> each = claims.of(pod).stream()
-                .map(use -> checks.computeIfAbsent(use, this::reach))
-                .toList();
+        List<Fixed> each = checks.computeIfAbsent(pod, this::reachOfEachClaim);
         if (each.isEmpty()) {
             return null;
         }
@@ -47,7 +48,19 @@ final class VolumeBinding implements Filter {
                         .collect(Collectors.joining("; ")));
     }
 
-    private Fixed reach(Claims.Use use) {
+    /** Upstream serves the smallest claim first, and gives no volume to two claims of one pod. */
+    private List<Fixed> reachOfEachClaim(Shape pod) {
+        Map<String, BitSet> taken = new HashMap<>();
+        Map<String, Fixed> byClaim = new LinkedHashMap<>();
+        claims.of(pod).stream()
+                .sorted(Comparator.comparingLong(
+                        use -> use.claim() == null ? 0 : use.claim().bytes()))
+                .forEachOrdered(use -> byClaim.computeIfAbsent(use.name(), unused -> reach(use, taken)));
+        return List.copyOf(byClaim.values());
+    }
+
+    /** {@code taken} holds, by volume, the nodes on which an earlier claim gets it. */
+    private Fixed reach(Claims.Use use, Map<String, BitSet> taken) {
         Storage.Claim claim = use.claim();
         if (claim == null && !use.ephemeral() && claims.allClaimsKnown()) {
             return nowhere("the claim " + use.name() + " does not exist");
@@ -69,23 +82,43 @@ final class VolumeBinding implements Filter {
         if (storageClass == null || !storageClass.waitsForFirstConsumer() || claim.volumeName() != null) {
             return nowhere("the claim " + use.name() + " is not bound yet");
         }
-        return new Fixed(bindable(claim, storageClass), node -> "can get no volume for the claim " + use.name());
+        return new Fixed(bindable(claim, storageClass, taken), node -> "can get no volume for the claim " + use.name());
     }
 
     private static Fixed nowhere(String reason) {
         return new Fixed(new BitSet(), node -> reason);
     }
 
-    private BitSet bindable(Storage.Claim claim, Storage.StorageClass storageClass) {
+    private BitSet bindable(Storage.Claim claim, Storage.StorageClass storageClass, Map<String, BitSet> taken) {
         BitSet passing = nodes.where(node -> canProvision(claim, storageClass, node));
         if (claim.selectedNode() != null) {
             passing.and(nodes.where(node -> node.name().equals(claim.selectedNode())));
             return passing;
         }
-        claims.storage().volumes().values().stream()
-                .filter(volume -> suits(volume, claim))
-                .forEach(volume -> passing.or(nodes.allowed(volume.nodeAffinity())));
+        BitSet served = new BitSet();
+        for (Storage.PersistentVolume volume : offers(claim)) {
+            BitSet takenOn = taken.computeIfAbsent(volume.name(), unused -> new BitSet());
+            BitSet serves = (BitSet) nodes.allowed(volume.nodeAffinity()).clone();
+            serves.andNot(served);
+            serves.andNot(takenOn);
+            takenOn.or(serves);
+            served.or(serves);
+        }
+        passing.or(served);
         return passing;
+    }
+
+    /** The volumes that the claim could get, smallest first. One that is reserved for it rules out the others. */
+    private List<Storage.PersistentVolume> offers(Storage.Claim claim) {
+        List<Storage.PersistentVolume> suitable = claims.storage().volumes().values().stream()
+                .filter(volume -> suits(volume, claim))
+                .sorted(Comparator.comparingLong(Storage.PersistentVolume::bytes))
+                .toList();
+        return suitable.stream()
+                .filter(volume -> volume.claim() != null)
+                .findFirst()
+                .map(List::of)
+                .orElse(suitable);
     }
 
     private static boolean suits(Storage.PersistentVolume volume, Storage.Claim claim) {

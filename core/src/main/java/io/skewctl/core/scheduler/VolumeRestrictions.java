@@ -3,6 +3,7 @@ package io.skewctl.core.scheduler;
 import io.skewctl.core.model.Volume;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -49,7 +50,8 @@ final class VolumeRestrictions implements Filter {
 
     private static boolean clash(Volume.Disk one, Volume.Disk other) {
         boolean shareable = one.readOnly() && other.readOnly() && !one.source().equals("awsElasticBlockStore");
-        return one.source().equals(other.source()) && one.id().equals(other.id()) && !shareable;
+        boolean sameCluster = one.monitors().isEmpty() || !Collections.disjoint(one.monitors(), other.monitors());
+        return one.source().equals(other.source()) && one.id().equals(other.id()) && sameCluster && !shareable;
     }
 
     private static Stream<Volume.Disk> disks(Shape pod) {

@@ -26,4 +26,30 @@
       <version>1.15.0</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Records kube-scheduler's verdicts afresh, before the tests replay them. See docs/scheduler.md. -->
+    <profile>
+      <id>record</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>record-verdicts</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <test>Recorder</test>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

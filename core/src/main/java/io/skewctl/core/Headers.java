@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** Makes the header that every result starts with. */
 final class Headers {
     /** The releases whose kube-scheduler has given the same scores as the model. */
-    private static final Set<Integer> TESTED_MINORS = Set.of(34);
+    private static final Set<Integer> TESTED_MINORS = Set.of(32, 33, 34);
 
     private Headers() {}
 

@@ -1,0 +1,114 @@
+package io.skewctl.core.conformance;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.Locale;
+import java.util.Set;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+
+/** Creates and deletes a scenario's objects on the {@link ControlPlane}. */
+final class ApiClient {
+    private static final Set<String> STATUS_MATTERS = Set.of("Pod", "PersistentVolume", "PersistentVolumeClaim");
+
+    private final String server;
+    private final String token;
+    private final HttpClient http;
+
+    ApiClient(String server, Path certificates, String token) throws IOException, GeneralSecurityException {
+        this.server = server;
+        this.token = token;
+        http = HttpClient.newBuilder()
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .sslContext(trusting(certificates))
+                .build();
+    }
+
+    private static SSLContext trusting(Path certificates) throws IOException, GeneralSecurityException {
+        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+        store.load(null, null);
+        try (InputStream in = Files.newInputStream(certificates)) {
+            for (Certificate each : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+                store.setCertificateEntry("certificate-" + store.size(), each);
+            }
+        }
+        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(store);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, trust.getTrustManagers(), null);
+        return context;
+    }
+
+    boolean isReady() {
+        try {
+            send("GET", "/readyz", "");
+            return true;
+        } catch (UncheckedIOException notYet) {
+            return false;
+        }
+    }
+
+    /** Also restores what the API server drops from a new object: its status, and that it is terminating. */
+    void create(JsonNode object) {
+        JsonNode copy = object.deepCopy();
+        // Required, though kube-scheduler finds owners by name.
+        copy.at("/metadata/ownerReferences")
+                .forEach(owner -> owner.withObject("").put("uid", "owner"));
+        send("POST", collection(object), copy.toString());
+        if (object.has("status") && STATUS_MATTERS.contains(object.path("kind").asText())) {
+            send("PATCH", path(object) + "/status", "{\"status\":" + object.get("status") + "}");
+        }
+        if (object.path("metadata").has("deletionTimestamp")) {
+            send("DELETE", path(object) + "?gracePeriodSeconds=3600", "");
+        }
+    }
+
+    void delete(JsonNode object) {
+        send("DELETE", path(object) + "?gracePeriodSeconds=0&propagationPolicy=Background", "");
+    }
+
+    private static String path(JsonNode object) {
+        return collection(object) + "/" + object.at("/metadata/name").asText();
+    }
+
+    private static String collection(JsonNode object) {
+        String version = object.path("apiVersion").asText();
+        String namespace = object.at("/metadata/namespace").asText();
+        String kind = object.path("kind").asText().toLowerCase(Locale.ROOT);
+        return (version.contains("/") ? "/apis/" : "/api/") + version
+                + (namespace.isEmpty() ? "" : "/namespaces/" + namespace)
+                + "/" + kind.replaceFirst("y$", "ie").replaceFirst("s$", "se") + "s";
+    }
+
+    private void send(String method, String path, String body) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(server + path))
+                .timeout(Component.PATIENCE)
+                .header("Authorization", "Bearer " + token)
+                .header("Content-Type", method.equals("PATCH") ? "application/merge-patch+json" : "application/json")
+                .method(method, HttpRequest.BodyPublishers.ofString(body))
+                .build();
+        try {
+            HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
+            if (response.statusCode() >= 300) {
+                throw new IOException(method + " " + path + ": " + response.body());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package io.skewctl.core.conformance;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPairGenerator;
+import java.util.ArrayDeque;
+import java.util.Base64;
+import java.util.Deque;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+
+/** A throwaway etcd and kube-apiserver on 127.0.0.1. */
+final class ControlPlane implements AutoCloseable {
+    private static final String LOOPBACK = "127.0.0.1";
+
+    /** These would change a scenario's objects, or need controllers that do not run here. */
+    private static final String ADMISSION_OFF = "ServiceAccount,Priority,DefaultTolerationSeconds,RuntimeClass,"
+            + "TaintNodesByCondition,DefaultStorageClass,StorageObjectInUseProtection,NamespaceLifecycle";
+
+    private final Path binaries;
+    private final Path directory;
+    private final Deque<Component> running = new ArrayDeque<>();
+
+    ControlPlane(Path binaries, Path directory) {
+        this.binaries = binaries;
+        this.directory = directory;
+    }
+
+    ApiClient start() throws IOException, InterruptedException, GeneralSecurityException {
+        String etcd = "http://" + LOOPBACK + ":" + freePort();
+        String peer = "http://" + LOOPBACK + ":" + freePort();
+        running.push(launch(
+                "etcd",
+                "--data-dir=etcd",
+                "--unsafe-no-fsync",
+                "--listen-client-urls=" + etcd,
+                "--advertise-client-urls=" + etcd,
+                "--listen-peer-urls=" + peer,
+                "--initial-advertise-peer-urls=" + peer,
+                "--initial-cluster=default=" + peer));
+
+        int port = freePort();
+        String token = UUID.randomUUID().toString();
+        Files.writeString(directory.resolve("tokens.csv"), token + ",recorder,recorder,system:masters\n");
+        Files.writeString(directory.resolve("accounts.key"), signingKey());
+        running.push(launch(
+                "kube-apiserver",
+                "--etcd-servers=" + etcd,
+                "--bind-address=" + LOOPBACK,
+                "--advertise-address=" + LOOPBACK,
+                "--secure-port=" + port,
+                "--endpoint-reconciler-type=none",
+                "--cert-dir=.",
+                "--token-auth-file=tokens.csv",
+                "--anonymous-auth=false",
+                "--authorization-mode=AlwaysAllow",
+                "--service-account-issuer=recorder",
+                "--service-account-key-file=accounts.key",
+                "--service-account-signing-key-file=accounts.key",
+                "--service-cluster-ip-range=10.0.0.0/24",
+                "--disable-admission-plugins=" + ADMISSION_OFF));
+
+        // The key is written after the certificate.
+        await(() -> Files.exists(directory.resolve("apiserver.key")));
+        String server = "https://" + LOOPBACK + ":" + port;
+        ApiClient api = new ApiClient(server, directory.resolve("apiserver.crt"), token);
+        await(api::isReady);
+        Files.writeString(directory.resolve("kubeconfig"), """
+                apiVersion: v1
+                kind: Config
+                current-context: recorder
+                contexts: [{name: recorder, context: {cluster: recorder, user: recorder}}]
+                clusters: [{name: recorder, cluster: {server: "%s", certificate-authority: apiserver.crt}}]
+                users: [{name: recorder, user: {token: "%s"}}]
+                """.formatted(server, token));
+        return api;
+    }
+
+    /** The caller closes it. Its configuration finds this plane through the file {@code kubeconfig}. */
+    Component startScheduler(String config) throws IOException {
+        Files.writeString(directory.resolve("scheduler.json"), config);
+        return launch(
+                "kube-scheduler",
+                "--config=scheduler.json",
+                "--secure-port=0",
+                "--vmodule=schedule_one=10,eventhandlers=3");
+    }
+
+    /** Such as {@code v1.34.3}. */
+    String version() throws IOException, InterruptedException {
+        try (Component scheduler = launch("kube-scheduler", "--version")) {
+            return scheduler.nextLine().replace("Kubernetes ", "");
+        }
+    }
+
+    private Component launch(String name, String... flags) throws IOException {
+        return new Component(binaries.resolve(name), directory, flags);
+    }
+
+    private void await(BooleanSupplier condition) throws InterruptedException {
+        long deadline = System.nanoTime() + Component.PATIENCE.toNanos();
+        while (!condition.getAsBoolean()) {
+            running.forEach(Component::requireAlive);
+            if (System.nanoTime() - deadline > 0) {
+                throw running.getFirst().failure("did not become ready");
+            }
+            Thread.sleep(100);
+        }
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    /** kube-apiserver does not start without a key for service accounts. */
+    private static String signingKey() throws GeneralSecurityException {
+        byte[] key = KeyPairGenerator.getInstance("RSA")
+                .generateKeyPair()
+                .getPrivate()
+                .getEncoded();
+        return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+                .formatted("PRIVATE KEY", Base64.getMimeEncoder().encodeToString(key));
+    }
+
+    @Override
+    public void close() {
+        running.forEach(Component::close);
+    }
+}

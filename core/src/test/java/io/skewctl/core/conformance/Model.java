@@ -1,0 +1,55 @@
+package io.skewctl.core.conformance;
+
+import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
+import io.skewctl.core.policy.SchedulerConfig;
+import io.skewctl.core.policy.SchedulerConfigs;
+import io.skewctl.core.scheduler.Scheduler;
+import io.skewctl.core.testing.ClusterBuilder;
+import java.util.Arrays;
+import java.util.List;
+
+/** The scheduler model over one test cluster, addressed by names. */
+final class Model {
+    final Placement placement;
+    final Scheduler scheduler;
+
+    Model(ClusterBuilder cluster) {
+        this(cluster, KubeVersion.DEFAULT.minor());
+    }
+
+    Model(ClusterBuilder cluster, int minor) {
+        this(cluster, SchedulerConfigs.defaults(new KubeVersion(minor)));
+    }
+
+    Model(ClusterBuilder cluster, SchedulerConfig config) {
+        placement = new Placement(cluster.snapshot());
+        scheduler = new Scheduler(placement, config);
+    }
+
+    Replica pod(String id) {
+        return placement.originals().stream()
+                .filter(pod -> pod.pod().id().equals(id))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    int node(String name) {
+        return placement.nodes().numberOf(name);
+    }
+
+    List<String> names(int[] nodes) {
+        return Arrays.stream(nodes).mapToObj(placement.nodes()::name).toList();
+    }
+
+    List<String> feasible(Shape pod) {
+        return names(scheduler.decide(pod).feasible());
+    }
+
+    /** Weighted; null if the plugin skips the pod. */
+    Integer score(String pod, String node, String plugin) {
+        return scheduler.decide(pod(pod).shape()).scores(node(node)).get(plugin);
+    }
+}

@@ -1,0 +1,139 @@
+package io.skewctl.core.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.skewctl.core.model.KubeVersion;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Rewrites the fixtures of the release in {@code KUBEBUILDER_ASSETS}. Only the Maven profile {@code record} runs it. */
+class Recorder {
+    private static final Pattern FIELD = Pattern.compile(" (\\w+)=\"?([^\" ]*)");
+
+    /** Bound to a node that does not exist, so that it takes nothing from a probe. */
+    private static final String MARKER = """
+            apiVersion: v1
+            kind: Pod
+            metadata: {namespace: ops, name: marker-%d}
+            spec: {nodeName: nowhere, containers: [{name: main, image: none}]}
+            """;
+
+    private ApiClient api;
+    private int markers;
+
+    @Test
+    void recordEveryScenario(@TempDir Path directory) throws Exception {
+        String assets = System.getenv("KUBEBUILDER_ASSETS");
+        assertThat(assets)
+                .withFailMessage("Set KUBEBUILDER_ASSETS to a directory with etcd, kube-apiserver and kube-scheduler.")
+                .isNotBlank();
+        try (ControlPlane plane = new ControlPlane(Path.of(assets).toAbsolutePath(), directory)) {
+            String release = plane.version();
+            KubeVersion version = KubeVersion.parse(release).orElseThrow();
+            api = plane.start();
+            Scenario.NAMESPACES.forEach(namespace -> api.create(Scenario.parse(namespace)));
+            for (Scenario scenario : Scenario.all(version)) {
+                String heading = "# kube-scheduler " + release + ": " + String.join(",", Verdict.SCORERS) + "\n";
+                String verdicts = run(plane, scenario);
+                Files.createDirectories(scenario.fixture(version).getParent());
+                Files.writeString(scenario.fixture(version), heading + verdicts);
+            }
+        }
+    }
+
+    private String run(ControlPlane plane, Scenario scenario) throws IOException, InterruptedException {
+        StringBuilder lines = new StringBuilder();
+        scenario.background().forEach(api::create);
+        for (Scenario.Config config : scenario.configs) {
+            // Started after loading, since it reads everything that exists before it schedules anything.
+            try (Component scheduler = plane.startScheduler(runnable(config))) {
+                for (JsonNode probe : scenario.probes()) {
+                    catchUp(scheduler);
+                    api.create(probe.<ObjectNode>deepCopy().without("status"));
+                    String pod = Scenario.id(probe);
+                    lines.append(new Verdict(config.name(), pod, feasibleNodes(scheduler, pod)).line() + "\n");
+                    api.delete(probe);
+                }
+            }
+        }
+        scenario.background().forEach(api::delete);
+        return lines.toString();
+    }
+
+    private static String runnable(Scenario.Config config) {
+        ObjectNode document = config.document().put("parallelism", 1);
+        document.putObject("clientConnection")
+                .put("kubeconfig", "kubeconfig")
+                .put("qps", 1000)
+                .put("burst", 1000);
+        document.putObject("leaderElection").put("leaderElect", false);
+        for (JsonNode profile : document.get("profiles")) {
+            // A probe must leave no trace: it preempts nothing, and neither takes a volume nor waits for one.
+            disable(profile, "postFilter", "*");
+            disable(profile, "reserve", "VolumeBinding");
+            disable(profile, "preBind", "VolumeBinding");
+        }
+        return document.toString();
+    }
+
+    private static void disable(JsonNode profile, String point, String plugin) {
+        profile.withObject("/plugins/" + point)
+                .withArray("disabled")
+                .addObject()
+                .put("name", plugin);
+    }
+
+    /** Events of bound pods are handled in order, so once a new one is logged the last probe has left the cache. */
+    private void catchUp(Component scheduler) throws InterruptedException {
+        JsonNode marker = Scenario.parse(MARKER.formatted(markers++));
+        api.create(marker);
+        String line;
+        do {
+            line = nextLineAbout(scheduler, Scenario.id(marker));
+        } while (!line.contains("event for scheduled pod"));
+        api.delete(marker);
+    }
+
+    private static SortedMap<String, Map<String, Integer>> feasibleNodes(Component scheduler, String pod)
+            throws InterruptedException {
+        SortedMap<String, Map<String, Integer>> nodes = new TreeMap<>();
+        while (true) {
+            String line = nextLineAbout(scheduler, pod);
+            Map<String, String> fields = FIELD.matcher(line)
+                    .results()
+                    .collect(
+                            Collectors.toMap(field -> field.group(1), field -> field.group(2), (first, next) -> first));
+            if (line.contains("Plugin scored node for pod")) {
+                nodes.computeIfAbsent(fields.get("node"), unused -> new HashMap<>())
+                        .put(fields.get("plugin"), Integer.valueOf(fields.get("score")));
+            } else if (line.contains("Successfully bound pod to node")) {
+                nodes.putIfAbsent(fields.get("node"), Map.of());
+                assertThat(nodes).as(line).hasSize(Integer.parseInt(fields.get("feasibleNodes")));
+                return nodes;
+            } else if (line.contains("Unable to schedule pod; no fit")) {
+                return nodes;
+            } else if (line.contains("Error scheduling pod")) {
+                throw scheduler.failure("could not judge " + pod);
+            }
+        }
+    }
+
+    private static String nextLineAbout(Component scheduler, String pod) throws InterruptedException {
+        String line;
+        do {
+            line = scheduler.nextLine();
+        } while (!line.contains(" pod=\"" + pod + "\""));
+        return line;
+    }
+}

@@ -1,0 +1,120 @@
+package io.skewctl.core.conformance;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.testing.ClusterBuilder;
+import io.skewctl.core.testing.PodsBuilder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A cluster whose Pending pods are probes. Each is scheduled alone, under each configuration. */
+final class Scenario {
+    /** Every scenario has these; without a controller they could not be deleted between scenarios. */
+    static final List<String> NAMESPACES = List.of(
+            "{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {team: sales}}}",
+            "{apiVersion: v1, kind: Namespace, metadata: {name: ops, labels: {team: platform}}}");
+
+    private static final ObjectMapper YAML = new YAMLMapper();
+
+    final String name;
+    final ClusterBuilder cluster = new ClusterBuilder();
+    final List<Config> configs = new ArrayList<>(List.of(new Config("default", "[{}]")));
+    private final int firstMinor;
+
+    /**
+     * A KubeSchedulerConfiguration with these {@code profiles}. If it is named after one of OpenShift's profiles, the
+     * model is told only that name.
+     */
+    record Config(String name, String profiles) {
+        boolean isOpenShift() {
+            return scoresNothing() || name.equals("HighNodeUtilization");
+        }
+
+        boolean scoresNothing() {
+            return name.equals("NoScoring");
+        }
+
+        ObjectNode document() {
+            return parse("{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration, profiles: "
+                    + profiles + "}");
+        }
+    }
+
+    /** The API server of a release before {@code firstMinor} would drop some of the scenario's fields. */
+    Scenario(String name, int firstMinor) {
+        this.name = name;
+        this.firstMinor = firstMinor;
+        NAMESPACES.forEach(cluster::object);
+    }
+
+    static List<Scenario> all(KubeVersion version) {
+        return Stream.of(ResourceScenarios.all(), TopologyScenarios.all(), VolumeScenarios.all())
+                .flatMap(List::stream)
+                .filter(scenario -> version.atLeast(scenario.firstMinor))
+                .toList();
+    }
+
+    Scenario probe(String name, Consumer<PodsBuilder> settings) {
+        cluster.barePods("shop/" + name, settings.andThen(pods -> pods.pending(1)));
+        return this;
+    }
+
+    Scenario probe(String name, String spec) {
+        return probe(name, pods -> pods.spec(spec));
+    }
+
+    Scenario config(String name, String profiles) {
+        configs.add(new Config(name, profiles));
+        return this;
+    }
+
+    /** A configuration of one profile that sets only one plugin's arguments. */
+    Scenario args(String name, String plugin, String args) {
+        return config(name, "[{pluginConfig: [{name: " + plugin + ", args: " + args + "}]}]");
+    }
+
+    List<JsonNode> probes() {
+        return items().filter(Scenario::isProbe).toList();
+    }
+
+    /** What the probes are scheduled against, less the builder's placeholders for namespaces and services. */
+    List<JsonNode> background() {
+        return items().filter(item -> !isProbe(item))
+                .filter(item -> item.has("spec") || !item.path("kind").asText().matches("Namespace|Service"))
+                .toList();
+    }
+
+    Path fixture(KubeVersion version) {
+        return Verdict.FIXTURES.resolve(version.toString()).resolve(name + ".txt");
+    }
+
+    private Stream<JsonNode> items() {
+        return parse(cluster.json()).path("items").valueStream();
+    }
+
+    private static boolean isProbe(JsonNode item) {
+        return item.path("kind").asText().equals("Pod")
+                && !item.path("spec").has("nodeName")
+                && !item.path("status").has("nominatedNodeName");
+    }
+
+    static String id(JsonNode pod) {
+        return pod.at("/metadata/namespace").asText() + "/"
+                + pod.at("/metadata/name").asText();
+    }
+
+    static ObjectNode parse(String yaml) {
+        try {
+            return (ObjectNode) YAML.readTree(yaml);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+}

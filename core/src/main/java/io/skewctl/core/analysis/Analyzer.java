@@ -20,7 +20,9 @@ public final class Analyzer {
             new RoleMisplacement(),
             new PodCountSkew(),
             new ResourceSkew(),
-            new TopologySkew());
+            new TopologySkew(),
+            new BlockingPdb(),
+            new FailureHeadroom());
 
     private Analyzer() {}
 
@@ -44,7 +46,8 @@ public final class Analyzer {
         if (!survey.isPartial()) {
             return List.of();
         }
-        return List.of("With pods missing, pod-count-skew and resource-skew cannot be judged, nor topology-skew of a"
-                + " workload that is not wholly there. The other rules report only what the visible pods prove.");
+        return List.of(
+                "With pods missing, pod-count-skew, resource-skew and failure-headroom cannot be judged, nor topology-skew of a"
+                        + " workload that is not wholly there. The other rules report only what the visible pods prove.");
     }
 }

@@ -67,10 +67,14 @@ class LoadRulesTest {
                 .node("n1", n -> n.pods(5))
                 .node("n2", n -> n.pods(5))
                 .deployment("shop/web", p -> p.on("n1", 5).on("n2", 5));
-        assertThat(Findings.verdicts(cluster)).containsExactly("WARNING max-pods-saturation/default");
+        assertThat(Findings.verdicts(cluster))
+                .containsExactly("WARNING max-pods-saturation/default", "INFO failure-headroom/node");
         cluster.job("shop/report", p -> p.pending(1));
         assertThat(Findings.verdicts(cluster))
-                .containsExactly("CRITICAL max-pods-saturation/default", "WARNING unschedulable-pod/shop/Job/report");
+                .containsExactly(
+                        "CRITICAL max-pods-saturation/default",
+                        "WARNING unschedulable-pod/shop/Job/report",
+                        "INFO failure-headroom/node");
     }
 
     @Test
@@ -99,7 +103,9 @@ class LoadRulesTest {
                 metadata: {name: cluster}
                 spec: {profile: HighNodeUtilization}
                 """);
-        assertThat(Findings.verdicts(cluster)).containsExactly("INFO resource-skew/default/cpu");
+        assertThat(Findings.verdicts(cluster))
+                .containsExactly(
+                        "INFO resource-skew/default/cpu", "INFO failure-headroom/node", "INFO failure-headroom/zone");
     }
 
     @Test

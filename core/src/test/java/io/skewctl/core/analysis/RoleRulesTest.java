@@ -42,7 +42,8 @@ class RoleRulesTest {
         assertThat(Findings.verdicts(cluster))
                 .containsExactly(
                         "CRITICAL blocked-critical-pod/openshift-apiserver/Deployment/apiserver",
-                        "WARNING role-misplacement/shop/Deployment/web");
+                        "WARNING role-misplacement/shop/Deployment/web",
+                        "INFO failure-headroom/node");
         Finding finding = Findings.only(cluster, BLOCKED);
         assertThat(finding.nodes()).containsExactly("m1");
         assertThat(finding.cause())
@@ -109,7 +110,8 @@ class RoleRulesTest {
         assertThat(Findings.verdicts(cluster))
                 .containsExactly(
                         "WARNING role-misplacement/shop/Deployment/web",
-                        "INFO role-misplacement/shop/Deployment/proxy");
+                        "INFO role-misplacement/shop/Deployment/proxy",
+                        "INFO failure-headroom/node");
     }
 
     @Test

@@ -48,8 +48,8 @@ class TopologySkewTest {
 
     @Test
     void aPileOnTheOnlySuitableNodeIsNothing() {
-        assertThat(Findings.of(web(p -> p.on("n1", 3).spec("nodeSelector: {kubernetes.io/hostname: n1}"))))
-                .isEmpty();
+        assertThat(Findings.verdicts(web(p -> p.on("n1", 3).spec("nodeSelector: {kubernetes.io/hostname: n1}"))))
+                .containsExactly("INFO failure-headroom/node");
     }
 
     @ParameterizedTest

@@ -1,0 +1,124 @@
+package io.skewctl.core.analysis;
+
+import io.skewctl.core.disruption.Budgets;
+import io.skewctl.core.model.DisruptionBudget;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.report.Finding;
+import io.skewctl.core.report.Severity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Workloads whose pods the Eviction API refuses, so that a drain of their nodes hangs. */
+final class BlockingPdb implements Rule {
+    private static final Set<String> REMOVAL_TAINTS =
+            Set.of("karpenter.sh/disrupted", "ToBeDeletedByClusterAutoscaler");
+
+    @Override
+    public List<Finding> find(Survey survey) {
+        Budgets budgets = new Budgets(survey.snapshot);
+        Map<Subject, List<Replica>> refused = new TreeMap<>();
+        for (Replica pod : survey.placement.originals()) {
+            if (pod.isSettled() && pod.holdsNode() && isRefused(survey, budgets, pod.pod())) {
+                refused.computeIfAbsent(survey.subjectOf(pod), unused -> new ArrayList<>())
+                        .add(pod);
+            }
+        }
+        return refused.entrySet().stream()
+                .map(entry -> finding(survey, budgets, entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    private static boolean isRefused(Survey survey, Budgets budgets, Pod pod) {
+        // A budget that has no status is worked out from the pods, and would look spent with some of them missing.
+        if (survey.isPartial()
+                && budgets.covering(pod).size() == 1
+                && budgets.covering(pod).get(0).status() == null) {
+            return false;
+        }
+        return budgets.ruleOn(pod) instanceof Budgets.Refused;
+    }
+
+    private static Finding finding(Survey survey, Budgets budgets, Subject subject, List<Replica> pods) {
+        List<String> names = survey.names(pods.stream().map(Replica::node).toList());
+        List<Node> nodes = names.stream()
+                .map(name -> survey.nodes.get(survey.nodes.numberOf(name)))
+                .toList();
+        List<Node> leaving = nodes.stream().filter(BlockingPdb::isBeingRemoved).toList();
+        List<Node> cordoned = nodes.stream().filter(Node::unschedulable).toList();
+        Severity severity = Severity.INFO;
+        String harm = "";
+        if (!leaving.isEmpty()) {
+            severity = Severity.CRITICAL;
+            harm = "It is holding up the removal of " + Prose.list(leaving, Node::name) + ".";
+        } else if (!cordoned.isEmpty()) {
+            severity = Severity.WARNING;
+            harm = Prose.list(cordoned, Node::name) + Prose.agree(cordoned.size(), " is", " are")
+                    + " cordoned, so a drain may be waiting now.";
+        }
+        return pods.stream()
+                .map(pod -> budgets.covering(pod.pod()))
+                .distinct()
+                .limit(Prose.MOST_NAMED)
+                .map(covering -> covering.size() > 1 ? overlap(covering) : spent(budgets, covering.get(0)))
+                .reduce(Advice::and)
+                .orElseThrow()
+                .finding(
+                        "blocking-pdb",
+                        subject.id(),
+                        severity,
+                        names,
+                        Survey.ids(pods),
+                        new Finding.Metric(pods.size(), 0, "pods"),
+                        Prose.sentences(
+                                Prose.count(pods.size(), "pod") + " of " + subject + " cannot be evicted, which blocks"
+                                        + " any drain of " + Prose.list(names) + ".",
+                                harm));
+    }
+
+    private static boolean isBeingRemoved(Node node) {
+        return node.terminating() || node.taints().stream().anyMatch(taint -> REMOVAL_TAINTS.contains(taint.key()));
+    }
+
+    private static Advice overlap(List<DisruptionBudget> covering) {
+        return new Advice(
+                "The PodDisruptionBudgets " + Prose.list(covering, DisruptionBudget::id) + " select the same pods."
+                        + " The Eviction API refuses such a pod, however generous the budgets are.",
+                "Delete all but one, or narrow their selectors. An empty selector matches the whole namespace.");
+    }
+
+    private static Advice spent(Budgets budgets, DisruptionBudget budget) {
+        DisruptionBudget.Status status = budgets.statusOf(budget);
+        String cause = "The PodDisruptionBudget " + budget.id() + " allows no disruption";
+        String figures = ": " + status.currentHealthy() + " healthy, " + status.desiredHealthy() + " required";
+        if (status.expectedPods() <= 0) {
+            return new Advice(
+                    cause + ", because it expects no pods: it sets no limit, or their controller has no scale.",
+                    "Give it a whole number as minAvailable, which needs no scale.");
+        }
+        if (status.currentHealthy() > status.desiredHealthy()) {
+            return new Advice(
+                    cause + figures + ". The disruption controller may have failed to work it out.",
+                    "Read the budget's DisruptionAllowed condition.");
+        }
+        if (status.desiredHealthy() < status.expectedPods()) {
+            return new Advice(
+                    cause + figures + ". Replicas that are unready or missing have used it up.",
+                    "Get those replicas Ready, and the budget returns. If they cannot be,"
+                            + " unhealthyPodEvictionPolicy: AlwaysAllow lets a drain evict the unready ones.");
+        }
+        return new Advice(
+                cause + ", even with every replica healthy" + figures + ".",
+                "Set maxUnavailable: 1, and run a second replica if there is only one. If an operator owns the"
+                        + " budget, change it there.",
+                new Finding.Remedy(
+                        "Allow one disruption at a time",
+                        "sh",
+                        "kubectl -n " + Quoting.shell(budget.namespace()) + " patch pdb " + Quoting.shell(budget.name())
+                                + " --type merge -p '{\"spec\":{\"minAvailable\":null,\"maxUnavailable\":1}}'"));
+    }
+}

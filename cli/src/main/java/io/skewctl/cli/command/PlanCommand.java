@@ -1,5 +1,6 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.runbook.Runbook;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.text.PlanText;
 import io.skewctl.core.PlanOptions;
@@ -9,6 +10,7 @@ import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Steer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,6 +24,7 @@ import picocli.CommandLine.Option;
             "  skewctl plan dump.json --goal roles --steer none",
             "  skewctl plan dump.json --drain worker-3",
             "  skewctl plan dump.json --goal consolidate --policy policy.yaml",
+            "  skewctl plan dump.json -o script --output-file runbook.sh",
             "  skewctl plan dump.json -o json --output-file plan.json"
         })
 final class PlanCommand extends ReportCommand<Plan> {
@@ -73,7 +76,13 @@ final class PlanCommand extends ReportCommand<Plan> {
     private boolean allowPartial;
 
     PlanCommand(Console console, Source source) {
-        super(console, source, Format.standard(PlanText::write));
+        super(
+                console,
+                source,
+                Stream.concat(
+                                Format.standard(PlanText::write).stream(),
+                                Stream.of(new Format<Plan>("script", (plan, blank) -> Runbook.of(plan))))
+                        .toList());
     }
 
     @Override

@@ -10,7 +10,7 @@ public final class Words {
     private Words() {}
 
     /** {@code 1 node}, {@code 1,200 nodes}. */
-    static String count(long number, String noun) {
+    public static String count(long number, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 

@@ -1,0 +1,86 @@
+package io.skewctl.cli.runbook;
+
+import io.skewctl.cli.text.Words;
+import io.skewctl.core.report.Header;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Step;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+
+/** {@code plan -o script}: a header, the library in {@code library.sh}, and the steps. */
+public final class Runbook {
+    private Runbook() {}
+
+    public static String of(Plan plan) {
+        List<String> lines = new ArrayList<>(List.of("#!/usr/bin/env bash"));
+        header(plan).forEach(paragraph -> lines.addAll(Shell.comment(paragraph)));
+        lines.add("");
+        if (plan.steps().isEmpty()) {
+            lines.add("echo 'The plan has no steps.'");
+            return String.join("\n", lines) + "\n";
+        }
+        List<String> steps = StepLines.of(plan);
+        lines.add("PLAN_ID=" + id(steps) + " # marks the cordons that are this script's to lift");
+        lines.add("SNAPSHOT_TIME=" + Shell.word(plan.header().now()));
+        lines.addAll(List.of("", library(), "# ---- The plan ----", "", "steps() {"));
+        steps.forEach(line -> lines.add(line.isEmpty() ? "" : "  " + line));
+        // Nothing runs before the last line, so a script that was cut short does nothing.
+        lines.addAll(List.of("}", "", "main \"$@\""));
+        return String.join("\n", lines) + "\n";
+    }
+
+    private static List<String> header(Plan plan) {
+        Plan.Summary summary = plan.summary();
+        Header.SchedulerModel scheduler = plan.header().scheduler();
+        List<String> text = new ArrayList<>();
+        text.add("A skewctl runbook, from a snapshot of " + plan.header().now() + ".");
+        text.add("");
+        text.add("Plan: " + Words.count(summary.evictions(), "eviction") + " in " + Words.count(summary.waves(), "wave")
+                + ", with at most " + Words.count(summary.maxCordoned(), "node") + " cordoned at once. Nodes: "
+                + summary.nodesBefore() + " before, " + summary.nodesAfter() + " after.");
+        text.add("Assurance: " + Words.name(summary.assurance()) + ", for kube-scheduler " + scheduler.version()
+                + (scheduler.approximate() ? " (approximate)" : "") + " with " + scheduler.profile() + ".");
+        long downtime = plan.steps().stream()
+                .filter(step -> step instanceof Step.Evict evict && evict.downtime())
+                .count();
+        if (downtime > 0) {
+            text.add("Warning: " + Words.count(downtime, "eviction")
+                    + " of a workload's only Ready replica. Search for DOWNTIME.");
+        }
+        plan.header().warnings().forEach(warning -> text.add("Warning: " + warning));
+        if (summary.cutShort()) {
+            text.add("The plan was cut short, so planning again afterwards may find more.");
+        }
+        if (!plan.blocked().isEmpty()) {
+            text.add("Not everything can be done: the plan's text output explains "
+                    + Words.count(plan.blocked().size(), "obstacle") + ".");
+        }
+        if (!plan.steps().isEmpty()) {
+            text.add("");
+            text.add(
+                    "Review the steps at the end, then run this file with bash. It asks no questions and deletes no node.");
+            text.add(
+                    "Ctrl-C stops it and lifts its cordons. Running it again carries on; with --lift it only lifts them.");
+        }
+        return text;
+    }
+
+    private static String id(List<String> steps) {
+        byte[] text = String.join("\n", steps).getBytes(StandardCharsets.UTF_8);
+        return "plan-" + UUID.nameUUIDFromBytes(text).toString().substring(0, 8);
+    }
+
+    private static String library() {
+        try (InputStream in = Objects.requireNonNull(Runbook.class.getResourceAsStream("library.sh"))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

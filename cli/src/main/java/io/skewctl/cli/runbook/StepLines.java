@@ -1,0 +1,137 @@
+package io.skewctl.cli.runbook;
+
+import io.skewctl.cli.text.Words;
+import io.skewctl.core.report.InputException;
+import io.skewctl.core.report.NodeUsage;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Step;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The body of a runbook's {@code steps} function: one call of the library for each step. */
+final class StepLines {
+    private final List<String> lines = new ArrayList<>();
+    private final List<String> awaitingDeletion = new ArrayList<>();
+
+    private StepLines() {}
+
+    static List<String> of(Plan plan) {
+        StepLines script = new StepLines();
+        script.expectNodes(plan);
+        int wave = 0;
+        for (Step step : plan.steps()) {
+            if (step.wave() != wave) {
+                wave = step.wave();
+                script.lines.add("");
+                script.comment("---- Wave " + wave + " ----");
+                script.call("wave", List.of(Integer.toString(wave)));
+            }
+            script.add(step);
+        }
+        if (!plan.drain().isEmpty()) {
+            script.lines.add("");
+            script.comment("The drained nodes keep their cordons, now that every step has worked.");
+            script.call("leave_cordoned", plan.drain());
+        }
+        return script.lines;
+    }
+
+    private void expectNodes(Plan plan) {
+        Map<String, String> created = new TreeMap<>();
+        Set<String> landings = new HashSet<>();
+        Set<String> removed = new HashSet<>();
+        for (Step step : plan.steps()) {
+            created.putIfAbsent(step.node(), "");
+            if (step instanceof Step.Evict evict) {
+                created.put(evict.from(), Objects.requireNonNullElse(evict.nodeCreated(), ""));
+                created.putIfAbsent(evict.to(), "");
+                landings.add(evict.to());
+            } else if (step instanceof Step.Remove remove) {
+                created.put(remove.node(), Objects.requireNonNullElse(remove.nodeCreated(), ""));
+                removed.add(remove.node());
+            }
+        }
+        comment("Before anything changes: is this the snapshot's cluster?");
+        // A node that the plan adds is not in the snapshot, and so is not expected.
+        for (NodeUsage node : plan.before()) {
+            String time = created.get(node.name());
+            if (time != null) {
+                List<String> words = new ArrayList<>(List.of(node.name(), time));
+                if (removed.contains(node.name())) {
+                    words.add("removed");
+                } else if (landings.contains(node.name()) && node.state().equals("Ready")) {
+                    words.add("open");
+                }
+                call("expect_node", words);
+            }
+        }
+    }
+
+    private void add(Step step) {
+        if (step instanceof Step.Evict evict) {
+            evict(evict);
+        } else if (step instanceof Step.Cordon) {
+            call("cordon", List.of(step.node()));
+        } else if (step instanceof Step.Uncordon) {
+            call("uncordon", List.of(step.node()));
+        } else if (step instanceof Step.Remove remove) {
+            awaitingDeletion.add(step.node());
+            comment("Checks that the node is empty, and prints how to delete it.");
+            call(
+                    "remove",
+                    List.of(
+                            step.node(),
+                            Words.name(remove.owner().kind()),
+                            remove.owner().name()));
+        } else {
+            throw new IllegalStateException("a runbook has no line for the action " + step.action());
+        }
+    }
+
+    private void evict(Step.Evict step) {
+        if (step.uid().isEmpty()) {
+            throw new InputException("pod " + step.pod() + " has no metadata.uid in the snapshot, and a runbook"
+                    + " evicts a pod only by its UID. Plan from a snapshot of the live cluster.");
+        }
+        if (!awaitingDeletion.isEmpty()) {
+            call("await_deletion", awaitingDeletion);
+            awaitingDeletion.clear();
+        }
+        String landing = switch (step.certainty()) {
+            case EXACT -> "";
+            case TIED -> " or a node tied with it";
+            case SAMPLED -> " or another node that fits";
+        };
+        comment("To " + step.to() + landing + ": " + step.reason());
+        if (step.downtime()) {
+            comment("DOWNTIME: this is the only Ready replica of " + step.workload() + ".");
+        }
+        if (step.undone() != null) {
+            comment("Will not last: " + step.undone());
+        }
+        List<String> words = new ArrayList<>(List.of(
+                step.pod(),
+                step.uid(),
+                step.from(),
+                Objects.requireNonNullElse(step.controller(), ""),
+                step.selector()));
+        if (!step.ready()) {
+            words.add("unready");
+        }
+        call("evict", words);
+    }
+
+    private void comment(String text) {
+        lines.addAll(Shell.comment(text));
+    }
+
+    private void call(String function, Collection<String> arguments) {
+        lines.add(function + " " + Shell.command(List.copyOf(arguments)));
+    }
+}

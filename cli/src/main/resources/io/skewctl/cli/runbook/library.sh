@@ -1,0 +1,346 @@
+# shellcheck shell=bash
+# ---- Settings: the environment overrides each. Times are in seconds. ----
+
+: "${KUBECTL:=kubectl}"     # may carry flags, as in "oc --context prod"
+: "${EVICT_TIMEOUT:=300}"   # for a PodDisruptionBudget to allow an eviction
+: "${GONE_TIMEOUT:=600}"    # for an evicted pod to end
+: "${BIND_TIMEOUT:=120}"    # then for its replacement to get a node
+: "${READY_TIMEOUT:=600}"   # for a wave's replacements to be Ready
+: "${REMOVE_TIMEOUT:=1800}" # for you to delete an emptied node
+: "${POLL:=2}"              # between two looks at the cluster
+
+# ---- Library: the same in every runbook. The plan is at the end. ----
+
+set -u
+export LC_ALL=C
+: "${PLAN_ID:?}" "${SNAPSHOT_TIME:?}"
+
+MARK=skewctl.io/cordoned-by
+NODE_ROW='{.metadata.name}|{.metadata.creationTimestamp}|{.spec.unschedulable}'
+NODE_ROW+='|{.metadata.annotations.skewctl\.io/cordoned-by}|{.spec.providerID}|{.spec.taints[*].key}'
+POD_ROW='{.metadata.namespace}/{.metadata.name}|{.metadata.uid}|{.metadata.creationTimestamp}'
+POD_ROW+='|{.metadata.ownerReferences[?(@.controller==true)].kind}/{.metadata.ownerReferences[?(@.controller==true)].name}'
+POD_ROW+='|{.spec.nodeName}|{.status.phase}|{.status.conditions[?(@.type=="Ready")].status}'
+POD_ROW+='|{.metadata.deletionTimestamp}|{.metadata.annotations.kubernetes\.io/config\.mirror}'
+
+checking=1 # the steps run twice, and change nothing the first time
+to_evict='' to_keep='' unready='' handed_over=''
+
+say() { printf '%s\n' "$*"; }
+stop() { printf 'STOPPED: %s\n' "$*" >&2; exit 1; }
+has() { [[ " $1 " == *" $2 "* ]]; }
+kube() { "${kubectl[@]}" --request-timeout=30s "$@"; }
+
+# Names go into URLs, JSON and arguments, so only what Kubernetes itself accepts may pass.
+check_names() {
+  local name
+  for name; do
+    [[ $name =~ ^[a-z0-9][a-z0-9.-]*$ ]] || stop "$(printf %q "$name") is not a Kubernetes name."
+  done
+}
+
+# within SECONDS COMMAND...: repeats the command until it succeeds, or fails when the time is up.
+within() {
+  local deadline=$((SECONDS + $1))
+  shift
+  until "$@"; do
+    ((SECONDS < deadline)) || return 1
+    sleep "$POLL"
+  done
+}
+
+# list ROW KIND FLAG...: sets $rows. A failed call never reads as "there are none".
+list() {
+  local row=$1
+  shift
+  for _ in 1 2 3; do
+    rows=$(kube get "$@" -o "jsonpath={range .items[*]}$row{\"\\n\"}{end}") && return 0 # in a trap, a bare return gives the status from before it
+    sleep "$POLL"
+  done
+  stop "cannot list $1."
+}
+
+# These two set the node_* and pod_* variables, and fail if there is no such object.
+read_node() {
+  list "$NODE_ROW" nodes "--field-selector=metadata.name=$1"
+  IFS='|' read -r _ node_created node_cordoned node_mark node_provider node_taints <<<"$rows"
+  [[ $rows ]]
+}
+read_pod() {
+  list "$POD_ROW" pods "--namespace=${1%%/*}" "--field-selector=metadata.name=${1#*/}"
+  next_pod <<<"$rows"
+}
+next_pod() {
+  IFS='|' read -r pod_id pod_uid pod_created pod_owner pod_node pod_phase pod_ready pod_deleted pod_mirror &&
+    [[ $pod_id ]]
+}
+pod_exists() { read_pod "$1" && [[ $pod_uid == "$2" ]]; }
+pod_is_gone() { ! pod_exists "$@"; }
+node_is_gone() { ! read_node "$1"; }
+node_is_tainted() { read_node "$1" && has "$node_taints" node.kubernetes.io/unschedulable; }
+
+# patch_node NODE MARK UNSCHEDULABLE: one write, so that no cordon of this plan is ever without its mark.
+patch_node() {
+  kube patch node "$1" --type=merge \
+    "--patch={\"metadata\":{\"annotations\":{\"$MARK\":$2}},\"spec\":{\"unschedulable\":$3}}" >/dev/null
+}
+
+# expect_node NODE CREATED [open|removed]: it is the snapshot's node, not a namesake. An open one must take pods.
+expect_node() {
+  ((checking)) || return 0
+  check_names "$1"
+  if ! read_node "$1"; then
+    [[ ${3-} == removed ]] || stop "there is no node $1. Is this the snapshot's cluster?"
+  elif [[ $2 && $node_created != "$2" ]]; then
+    stop "node $1 was created at $node_created, the snapshot's at $2. Is this the snapshot's cluster?"
+  elif [[ ${3-} == open && $node_cordoned && $node_mark != "$PLAN_ID" ]]; then
+    stop "the plan sends pods to $1, which someone has cordoned since. Plan again on a fresh snapshot."
+  fi
+}
+
+wave() {
+  ((checking)) && return
+  await_ready
+  say "Wave $1"
+}
+
+await_ready() {
+  [[ $unready ]] || return 0
+  say "  waiting for the replacements to be Ready"
+  within "$READY_TIMEOUT" all_ready || stop "not Ready after ${READY_TIMEOUT}s:$unready."
+}
+all_ready() {
+  local pod left=
+  for pod in $unready; do
+    read_pod "$pod" && [[ ! $pod_deleted && ($pod_ready == True || $pod_phase == Succeeded) ]] || left+=" $pod"
+  done
+  unready=$left
+  [[ ! $left ]]
+}
+
+cordon() {
+  ((checking)) && { check_names "$1"; return; }
+  [[ $to_evict ]] || has "$to_keep" "$1" || return 0
+  read_node "$1" || return 0
+  if [[ $node_cordoned ]]; then
+    say "  $1 is already cordoned"
+    return
+  fi
+  say "  cordon $1"
+  patch_node "$1" "\"$PLAN_ID\"" true || stop "cannot cordon $1."
+  # Spread constraints that honour taints see the cordon only once a controller has added the taint.
+  within "$BIND_TIMEOUT" node_is_tainted "$1" || stop "$1 did not get the taint of a cordoned node."
+}
+
+uncordon() {
+  ((checking)) && { check_names "$1"; return; }
+  read_node "$1" || return 0
+  if [[ $node_mark == "$PLAN_ID" ]]; then
+    say "  uncordon $1"
+    patch_node "$1" null null || stop "cannot uncordon $1."
+  elif [[ $node_cordoned ]]; then
+    say "  $1 stays cordoned: that cordon is someone else's"
+  fi
+}
+
+# evict NAMESPACE/POD UID FROM CONTROLLER SELECTOR [unready]
+evict() {
+  local pod=$1 uid=$2 from=$3 controller=$4 selector=$5 known='' replacements='' answer=''
+  if ((checking)); then
+    check_names "${pod%%/*}" "${pod#*/}" "$from"
+    [[ $to_evict ]] || pod_is_gone "$pod" "$uid" || to_evict=1
+    return
+  fi
+  if pod_exists "$pod" "$uid" && [[ ! $pod_deleted ]]; then
+    say "  evict $pod from $from"
+    within "$EVICT_TIMEOUT" request_eviction || stop "$pod was still refused after ${EVICT_TIMEOUT}s: $answer"
+  else
+    say "  $pod has already left $from"
+  fi
+  within "$GONE_TIMEOUT" pod_is_gone "$pod" "$uid" || stop "$pod is still terminating after ${GONE_TIMEOUT}s."
+  [[ $controller ]] || return 0
+  within "$BIND_TIMEOUT" replacement_is_bound || stop "after ${BIND_TIMEOUT}s, $answer"
+  [[ ${6-} == unready ]] || unready+=$replacements
+}
+
+# The next three share the variables of evict.
+list_siblings() { list "$POD_ROW" pods "--namespace=${pod%%/*}" "--selector=$selector"; }
+
+request_eviction() {
+  local earlier=$answer
+  list_siblings
+  known=$uid
+  while next_pod; do known+=" $pod_uid"; done <<<"$rows"
+  answer=$(kube create --raw "/api/v1/namespaces/${pod%%/*}/pods/${pod#*/}/eviction" -f - 2>&1 <<JSON
+{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"namespace": "${pod%%/*}", "name": "${pod#*/}"},
+ "deleteOptions": {"preconditions": {"uid": "$uid"}}}
+JSON
+  ) && return
+  if [[ $answer == *'(TooManyRequests)'* ]]; then
+    [[ $earlier ]] || say "    refused for now, retrying: $answer"
+    return 1
+  fi
+  pod_is_gone "$pod" "$uid" || stop "cannot evict $pod: $answer"
+  known=
+}
+
+# A replacement is a pod of the controller that was not there just before the eviction or, if this run did not
+# evict the pod, one that is newer than the snapshot.
+replacement_is_bound() {
+  local landings=
+  replacements='' answer="$controller has made no replacement for $pod."
+  list_siblings
+  while next_pod; do
+    [[ $pod_owner == "$controller" && ! $pod_deleted && $pod_phase != Failed ]] || continue
+    if [[ $known ]]; then has "$known" "$pod_uid" && continue; else [[ $pod_created > $SNAPSHOT_TIME ]] || continue; fi
+    [[ $pod_node != "$from" ]] || stop "$pod_id, which replaces $pod, returned to $from. Plan again on a fresh snapshot."
+    if [[ ! $pod_node ]]; then
+      answer="$pod_id is still Pending. See why: $KUBECTL -n ${pod_id%%/*} describe pod ${pod_id#*/}"
+      return 1
+    fi
+    replacements+=" $pod_id" landings+=", $pod_id on $pod_node"
+  done <<<"$rows"
+  [[ $replacements ]] || return 1
+  [[ ! $known ]] || say "    replaced by${landings#,}"
+}
+
+require_empty() {
+  list "$POD_ROW" pods --all-namespaces "--field-selector=spec.nodeName=$1"
+  while next_pod; do
+    [[ $pod_owner == DaemonSet/* || $pod_owner == Node/* || $pod_mirror$pod_deleted ]] ||
+      [[ $pod_phase == Succeeded || $pod_phase == Failed ]] ||
+      stop "$1 is not empty: it holds $pod_id. Plan again on a fresh snapshot."
+  done <<<"$rows"
+}
+
+# Takes the mark off a cordon, which from then on is the operator's and outlasts the script.
+hand_over() {
+  if read_node "$1" && [[ $node_mark == "$PLAN_ID" ]]; then
+    patch_node "$1" null true || stop "cannot take the annotation $MARK off $1."
+  fi
+  handed_over+=" $1"
+}
+
+# leave_cordoned NODE...: the end of a drain.
+leave_cordoned() {
+  local node
+  ((checking)) && { check_names "$@"; to_keep+=" $*"; return; }
+  await_ready
+  for node; do
+    read_node "$node" && [[ ! $node_cordoned ]] && cordon "$node"
+    require_empty "$node"
+  done
+  for node; do hand_over "$node"; done
+}
+
+# remove NODE OWNER_KIND OWNER: deletes nothing. The node stays cordoned even if a later step fails, because its
+# deletion may be under way by then.
+remove() {
+  ((checking)) && { check_names "$1"; to_keep+=" $1"; return; }
+  if node_is_gone "$1"; then
+    say "  $1 has already been deleted"
+    return
+  fi
+  [[ $node_cordoned ]] || cordon "$1"
+  require_empty "$1"
+  hand_over "$1"
+  say "  $1 is empty, and yours to delete:"
+  how_to_delete "$1" "$2" "$(printf %q "$3")" | sed 's/^/      /'
+}
+
+how_to_delete() {
+  local node=$1 owner=$3 cli=${kubectl[*]} name place=${node_provider#*://}
+  case $2 in
+    karpenter)
+      name=$(kube get nodeclaims -o "jsonpath={.items[?(@.status.nodeName==\"$node\")].metadata.name}" 2>/dev/null)
+      say "# Karpenter (NodePool $owner) then ends the instance."
+      if [[ $name ]]; then say "$cli delete nodeclaim $name"; else say "$cli delete node $node"; fi ;;
+    openshift)
+      local machine="machines.machine.openshift.io/${owner#*/}" in="$cli -n ${owner%%/*}"
+      name=$(kube get "$machine" "--namespace=${owner%%/*}" 2>/dev/null \
+        -o 'jsonpath={.metadata.ownerReferences[?(@.kind=="MachineSet")].name}') || name=MACHINESET
+      [[ $name ]] || { say "$in delete $machine"; return; }
+      name=machinesets.machine.openshift.io/$name
+      say "# Once only: each run takes one more machine from the set."
+      say "$in annotate $machine machine.openshift.io/delete-machine=true &&"
+      say "  $in scale $name --replicas=\$((\$($in get $name -o 'jsonpath={.spec.replicas}') - 1))" ;;
+    eks)
+      [[ $place == */i-* ]] || place=INSTANCE_ID
+      say "# In the cluster's region. The node group $owner must be above its minimum size."
+      say "aws autoscaling terminate-instance-in-auto-scaling-group --instance-id ${place##*/} --should-decrement-desired-capacity" ;;
+    gke)
+      [[ $place == */*/* ]] || place=PROJECT/ZONE/$node
+      name=${place#*/}
+      say "# GROUP is the instance group of the node pool $owner in this zone."
+      say "gcloud compute instance-groups managed delete-instances GROUP --instances ${place##*/} --zone ${name%/*} --project ${place%%/*}" ;;
+    aks)
+      say "az aks nodepool delete-machines --resource-group GROUP --cluster-name CLUSTER --nodepool-name $owner --machine-names $node" ;;
+    cluster_autoscaler)
+      say "# cluster-autoscaler deletes it after 10 minutes by default, if it manages the node's group and that is"
+      say "# above its minimum size. Otherwise end the machine, lower the group's size, and run:"
+      say "$cli delete node $node" ;;
+    *)
+      say "# Shut the machine down first, or its kubelet may register it again."
+      say "$cli delete node $node" ;;
+  esac
+}
+
+# A cordoned node still counts as a spread domain, and the evictions that follow were rehearsed without it.
+await_deletion() {
+  local node
+  ((checking)) && return
+  for node; do
+    node_is_gone "$node" && continue
+    say "  waiting for you to delete $node, since the next evictions count on that"
+    within "$REMOVE_TIMEOUT" node_is_gone "$node" ||
+      stop "$node is still there after ${REMOVE_TIMEOUT}s. Delete it and run this script again."
+  done
+}
+
+# Goes by the marks in the cluster, so it also finds what a killed run left.
+lift_cordons() {
+  local status=$? name mark
+  trap '' INT TERM HUP PIPE
+  rows=$(list "$NODE_ROW" nodes && say "$rows") || {
+    say "Cordons of this plan may be left. To lift them: bash $0 --lift" >&2
+    exit 1
+  }
+  while IFS='|' read -r name _ node_cordoned mark _; do
+    if [[ $mark != "$PLAN_ID" ]]; then
+      [[ $node_cordoned ]] && has "$handed_over" "$name" && say "$name stays cordoned. To keep using it: $KUBECTL uncordon $name"
+    elif within 10 patch_node "$name" null null </dev/null; then
+      say "Lifted the cordon on $name."
+    else
+      say "$name is still cordoned. To lift that: bash $0 --lift" >&2
+      status=1
+    fi
+  done <<<"$rows"
+  exit "$status"
+}
+
+main() {
+  local setting context
+  [[ $# == 0 || $* == --lift ]] || { say "usage: bash $0 [--lift]" >&2; exit 2; }
+  for setting in {EVICT,GONE,BIND,READY,REMOVE}_TIMEOUT; do
+    [[ ${!setting} =~ ^(0|[1-9][0-9]{0,8})$ ]] || { say "$setting must be a whole number of seconds." >&2; exit 2; }
+  done
+  [[ $POLL =~ ^[0-9]*\.?[0-9]+$ ]] || { say "POLL must be a number of seconds." >&2; exit 2; }
+  read -r -a kubectl <<<"$KUBECTL"
+  command -v "${kubectl[0]-}" >/dev/null || { say "Cannot find $KUBECTL. Set KUBECTL." >&2; exit 2; }
+  # Switching context in another terminal must not turn this run on another cluster.
+  if [[ $KUBECTL != *--context* ]] && context=$("${kubectl[@]}" config current-context 2>/dev/null); then
+    kubectl+=("--context=$context")
+  fi
+  trap lift_cordons EXIT
+  trap 'exit 129' HUP
+  trap 'exit 130' INT
+  trap 'exit 141' PIPE
+  trap 'exit 143' TERM
+  (($#)) && exit 0
+  say "Plan $PLAN_ID, with ${kubectl[*]}"
+  steps
+  checking=0
+  steps
+  await_ready
+  say "Done."
+}

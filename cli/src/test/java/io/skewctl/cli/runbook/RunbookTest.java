@@ -1,0 +1,247 @@
+package io.skewctl.cli.runbook;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skewctl.cli.Reports;
+import io.skewctl.core.report.NodeOwner;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Step;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs runbooks against the stand-in in {@code kubectl.sh}. */
+class RunbookTest {
+    private static final String CREATED = "2025-01-01T00:00:00Z";
+    private static final List<Step> MOVE =
+            List.of(new Step.Cordon(1, "n1"), evict(1, "web", true), evict(2, "api", true), new Step.Uncordon(2, "n1"));
+
+    @TempDir
+    Path dir;
+
+    private record Run(int status, String output, List<String> writes) {}
+
+    @BeforeEach
+    void cluster() throws IOException {
+        try (InputStream in = Objects.requireNonNull(getClass().getResourceAsStream("kubectl.sh"))) {
+            Files.copy(in, dir.resolve("kubectl.sh"));
+        }
+        write("nodes", node("n1", ""), node("n2", ""));
+        write("pods", pod("web", "StatefulSet", "n1"), pod("api", "StatefulSet", "n1"), pod("logs", "DaemonSet", "n1"));
+    }
+
+    @Test
+    void carriesThePlanOutOnceHoweverOftenItRuns() throws Exception {
+        Run first = run(plan(MOVE), "REFUSALS=2", "EVICT_TIMEOUT=60");
+        assertThat(first.writes())
+                .containsExactly("cordon n1", "refused", "refused", "evict web", "evict api", "uncordon n1");
+        assertThat(first.status()).isZero();
+
+        Run second = run(plan(MOVE));
+        assertThat(second.writes()).isEmpty();
+        assertThat(second.status()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "LANDS=, evict web, shop/web-1 is still Pending",
+        "LANDS=n1, evict web, returned to n1",
+        "READY=False, evict web, not Ready after 0s: shop/web-1",
+        "REFUSALS=9, refused, still refused after 0s"
+    })
+    void stopsAndLiftsItsCordonEveryTime(String setting, String write, String message) throws Exception {
+        Run run = run(plan(MOVE), setting);
+        assertThat(run.writes()).containsExactly("cordon n1", write, "uncordon n1");
+        assertThat(run.output()).contains(message);
+        assertThat(run.status()).isEqualTo(1);
+
+        assertThat(run(plan(MOVE), setting).output()).contains(message);
+    }
+
+    @Test
+    void retriesNothingButASpentBudget() throws Exception {
+        Run run = run(plan(MOVE), "REFUSALS=1", "REFUSAL=InternalError", "EVICT_TIMEOUT=60");
+        assertThat(run.writes()).containsExactly("cordon n1", "refused", "uncordon n1");
+    }
+
+    @Test
+    void doesNotWaitForTheReplacementOfAnUnreadyPod() throws Exception {
+        assertThat(run(plan(List.of(evict(1, "web", false))), "READY=False").status())
+                .isZero();
+    }
+
+    @Test
+    void liftsItsCordonWhenTerminated() throws Exception {
+        Run run = run(plan(MOVE), "SIGNAL=TERM");
+        assertThat(run.writes()).containsExactly("cordon n1", "uncordon n1");
+        assertThat(run.status()).isEqualTo(143);
+    }
+
+    @Test
+    void knowsItsCordonAfterBeingKilled() throws Exception {
+        assertThat(run(plan(MOVE), "SIGNAL=KILL").writes()).containsExactly("cordon n1");
+        assertThat(run(plan(MOVE)).writes()).containsExactly("evict web", "evict api", "uncordon n1");
+    }
+
+    @Test
+    void leavesSomeoneElsesCordon() throws Exception {
+        write("nodes", node("n1", "true"), node("n2", ""));
+        assertThat(run(plan(MOVE)).writes()).containsExactly("evict web", "evict api");
+    }
+
+    @Test
+    void changesNothingInAnotherClusterOrWhenALandingIsCordoned() throws Exception {
+        for (String nodes : List.of(
+                node("n2", ""),
+                node("n1", "").replace("2025", "2024") + "\n" + node("n2", ""),
+                node("n1", "") + "\n" + node("n2", "true"))) {
+            write("nodes", nodes);
+            Run run = run(plan(MOVE));
+            assertThat(run.writes()).isEmpty();
+            assertThat(run.status()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aDrainKeepsItsCordonOnlyOnSuccess() throws Exception {
+        Plan drain = plan(MOVE.subList(0, 3), "n1");
+        assertThat(run(drain, "REFUSALS=9").writes()).endsWith("uncordon n1");
+        assertThat(run(drain).writes()).containsExactly("cordon n1", "evict web", "evict api", "unmark n1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "KARPENTER, delete nodeclaim claim-1",
+        "OPENSHIFT, scale machinesets.machine.openshift.io/set-1",
+        "EKS, --instance-id i-1 --should-decrement-desired-capacity",
+        "GKE, --instances i-1 --zone z --project p",
+        "AKS, --machine-names n1",
+        "CLUSTER_AUTOSCALER, cluster-autoscaler deletes it",
+        "UNKNOWN, delete node n1"
+    })
+    void printsHowToDeleteAnEmptyNode(NodeOwner.Kind kind, String command) throws Exception {
+        write("pods", pod("logs", "DaemonSet", "n1"));
+        Run run = run(plan(List.of(remove(kind))));
+        assertThat(run.output()).contains(command, "n1 stays cordoned");
+        assertThat(run.writes()).containsExactly("cordon n1", "unmark n1");
+    }
+
+    @Test
+    void doesNotOfferANodeThatHoldsPods() throws Exception {
+        Run run = run(plan(List.of(remove(NodeOwner.Kind.UNKNOWN))));
+        assertThat(run.output()).contains("it holds shop/web-1").doesNotContain("delete node");
+        assertThat(run.writes()).containsExactly("cordon n1", "uncordon n1");
+    }
+
+    @Test
+    void waitsForADeletionBeforeTheNextEviction() throws Exception {
+        write("nodes", node("n1", ""), node("n2", ""), node("n3", ""));
+        Plan plan = plan(List.of(
+                new Step.Remove(1, "n3", new NodeOwner(NodeOwner.Kind.UNKNOWN, ""), CREATED), evict(1, "web", true)));
+        assertThat(run(plan).writes()).containsExactly("cordon n3", "unmark n3");
+
+        write("nodes", node("n1", ""), node("n2", ""));
+        assertThat(run(plan).writes()).containsExactly("evict web");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x\ntouch made", "'; touch made; '", "$(touch made)", "`touch made`", "--all"})
+    void snapshotTextStaysText(String text) throws Exception {
+        Run run = run(plan(List.of(new Step.Evict(
+                1,
+                "shop/" + text,
+                text,
+                text,
+                "n1",
+                "n2",
+                List.of(),
+                1,
+                Step.Certainty.EXACT,
+                true,
+                text,
+                text,
+                true,
+                text,
+                text,
+                CREATED))));
+        assertThat(run.output()).contains("is not a Kubernetes name");
+        assertThat(run.writes()).isEmpty();
+        assertThat(dir.resolve("made")).doesNotExist();
+    }
+
+    private static Step evict(int wave, String app, boolean ready) {
+        return new Step.Evict(
+                wave,
+                "shop/" + app + "-1",
+                app,
+                "StatefulSet shop/" + app,
+                "n1",
+                "n2",
+                List.of("n2"),
+                1,
+                Step.Certainty.EXACT,
+                false,
+                "n1 is crowded",
+                null,
+                ready,
+                "StatefulSet/" + app,
+                "app=" + app,
+                CREATED);
+    }
+
+    private static Step remove(NodeOwner.Kind kind) {
+        return new Step.Remove(1, "n1", new NodeOwner(kind, "group/one"), CREATED);
+    }
+
+    private static Plan plan(List<Step> steps, String... drain) {
+        Plan base = Reports.plan(steps, List.of());
+        return new Plan(
+                base.header(),
+                base.goals(),
+                List.of(drain),
+                base.steer(),
+                steps,
+                base.blocked(),
+                base.summary(),
+                base.before(),
+                base.after());
+    }
+
+    private static String node(String name, String cordoned) {
+        return name + "|" + CREATED + "|" + cordoned + "||cloud://p/z/i-1|";
+    }
+
+    private static String pod(String app, String kind, String node) {
+        return String.join("|", "shop/" + app + "-1", app, CREATED, kind + "/" + app, node, "Running", "True", "", "");
+    }
+
+    private void write(String file, String... lines) throws IOException {
+        Files.write(dir.resolve(file), List.of(lines));
+    }
+
+    private Run run(Plan plan, String... settings) throws IOException, InterruptedException {
+        write("runbook.sh", Runbook.of(plan));
+        write("writes");
+        List<String> command = new ArrayList<>(List.of("env", "KUBECTL=bash kubectl.sh", "POLL=0"));
+        Stream.of("EVICT", "GONE", "BIND", "READY", "REMOVE").forEach(wait -> command.add(wait + "_TIMEOUT=0"));
+        command.addAll(List.of(settings));
+        command.addAll(List.of("bash", "-c", "echo $$ >pid; exec bash runbook.sh"));
+        Process process = new ProcessBuilder(command)
+                .directory(dir.toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        return new Run(process.waitFor(), output, Files.readAllLines(dir.resolve("writes")));
+    }
+}

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# A cluster in the files "nodes" and "pods" of the working directory, in the rows that a runbook asks for.
+# Every write is logged to "writes".
+#   LANDS     the replacement's node; empty leaves it Pending
+#   READY     its Ready condition
+#   REFUSALS  how many evictions get REFUSAL first
+#   SIGNAL    is sent to the runbook in place of an eviction
+set -u
+words=() name='' namespace='' node='' patch=''
+for argument; do
+  case $argument in
+    --field-selector=metadata.name=*) name=${argument##*=} ;;
+    --field-selector=spec.nodeName=*) node=${argument##*=} ;;
+    --namespace=*) namespace=${argument#*=} ;;
+    --patch=*) patch=${argument#*=} ;;
+    -*) ;;
+    *) words+=("$argument") ;;
+  esac
+done
+rewrite() { awk -F'|' -v OFS='|' "${@:2}" "$1" >next && mv next "$1"; }
+
+# shellcheck disable=SC2016
+case "${words[0]} ${words[1]}" in
+  'config current-context') echo test ;;
+  'get nodes') awk -F'|' -v name="$name" '!name || $1 == name' nodes ;;
+  'get pods') awk -F'|' -v id="${name:+$namespace/$name}" -v node="$node" '(!id || $1 == id) && (!node || $5 == node)' pods ;;
+  'get nodeclaims') printf claim-1 ;;
+  'get machines'*) printf set-1 ;;
+  'patch node')
+    [[ $patch =~ cordoned-by\":\"?([^\"\}]*).*unschedulable\":([a-z]*) ]]
+    mark=${BASH_REMATCH[1]#null} cordoned=${BASH_REMATCH[2]#null}
+    if [[ $mark ]]; then echo "cordon ${words[2]}"; elif [[ $cordoned ]]; then echo "unmark ${words[2]}"; else echo "uncordon ${words[2]}"; fi >>writes
+    rewrite nodes -v name="${words[2]}" -v mark="$mark" -v cordoned="$cordoned" \
+      '$1 == name { $3 = cordoned; $4 = mark; $6 = cordoned ? "node.kubernetes.io/unschedulable" : "" } 1' ;;
+  'create /api/v1/namespaces/'*/eviction)
+    [[ $(cat) =~ preconditions\":\ \{\"uid\":\ \"([^\"]*) ]] || exit 1
+    uid=${BASH_REMATCH[1]}
+    if [[ ${SIGNAL-} ]]; then
+      kill "-$SIGNAL" "$(cat pid)"
+      exit 1
+    fi
+    if (($(grep -c refused writes) < ${REFUSALS-0})); then
+      echo refused >>writes
+      echo "Error from server (${REFUSAL-TooManyRequests}): no" >&2
+      exit 1
+    fi
+    echo "evict $uid" >>writes
+    # The replacement keeps the name, as a StatefulSet's does.
+    rewrite pods -v uid="$uid" -v node="${LANDS-n2}" -v ready="${READY-True}" \
+      '$2 == uid { $2 = "new-" uid; $3 = "2026-01-02T00:00:00Z"; $5 = node; $7 = ready } 1' ;;
+  *) echo "unexpected: $*" >&2; exit 1 ;;
+esac

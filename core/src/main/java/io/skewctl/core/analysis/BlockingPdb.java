@@ -1,9 +1,10 @@
 package io.skewctl.core.analysis;
 
+import java.util.HashMap;
+import io.skewctl.core.placement.Shape;
 import io.skewctl.core.disruption.Budgets;
 import io.skewctl.core.model.DisruptionBudget;
 import io.skewctl.core.model.Node;
-import io.skewctl.core.model.Pod;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.report.Finding;
 import io.skewctl.core.report.Severity;
@@ -22,8 +23,9 @@ final class BlockingPdb implements Rule {
     public List<Finding> find(Survey survey) {
         Budgets budgets = new Budgets(survey.snapshot);
         Map<Subject, List<Replica>> refused = new TreeMap<>();
+        Map<Shape, Boolean> suspect = new HashMap<>();
         for (Replica pod : survey.placement.originals()) {
-            if (pod.isSettled() && pod.holdsNode() && isRefused(survey, budgets, pod.pod())) {
+            if (suspect.computeIfAbsent(pod.shape(), shape -> mayRefuse(survey, budgets, shape)) && pod.isSettled() && pod.holdsNode() && budgets.ruleOn(pod.pod()) instanceof Budgets.Refused) {
                 refused.computeIfAbsent(survey.subjectOf(pod), unused -> new ArrayList<>())
                         .add(pod);
             }
@@ -33,14 +35,15 @@ final class BlockingPdb implements Rule {
                 .toList();
     }
 
-    private static boolean isRefused(Survey survey, Budgets budgets, Pod pod) {
-        // A budget that has no status is worked out from the pods, and would look spent with some of them missing.
-        if (survey.isPartial()
-                && budgets.covering(pod).size() == 1
-                && budgets.covering(pod).get(0).status() == null) {
-            return false;
+    /** Asked once for a shape, which spares most pods a ruling of their own. */
+    private static boolean mayRefuse(Survey survey, Budgets budgets, Shape shape) {
+        List<DisruptionBudget> covering = budgets.covering(shape.sample());
+        if (covering.size() != 1) {
+            return covering.size() > 1;
         }
-        return budgets.ruleOn(pod) instanceof Budgets.Refused;
+        // A budget that has no status is worked out from the pods, and would look spent with some of them missing.
+        DisruptionBudget budget = covering.get(0);
+        return (budget.status() != null || !survey.isPartial()) && budgets.statusOf(budget).disruptionsAllowed() <= 0;
     }
 
     private static Finding finding(Survey survey, Budgets budgets, Subject subject, List<Replica> pods) {

@@ -1,14 +1,14 @@
 package io.skewctl.core.analysis;
 
-import java.util.HashMap;
-import io.skewctl.core.placement.Shape;
 import io.skewctl.core.disruption.Budgets;
 import io.skewctl.core.model.DisruptionBudget;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
 import io.skewctl.core.report.Finding;
 import io.skewctl.core.report.Severity;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,7 +25,10 @@ final class BlockingPdb implements Rule {
         Map<Subject, List<Replica>> refused = new TreeMap<>();
         Map<Shape, Boolean> suspect = new HashMap<>();
         for (Replica pod : survey.placement.originals()) {
-            if (suspect.computeIfAbsent(pod.shape(), shape -> mayRefuse(survey, budgets, shape)) && pod.isSettled() && pod.holdsNode() && budgets.ruleOn(pod.pod()) instanceof Budgets.Refused) {
+            if (suspect.computeIfAbsent(pod.shape(), shape -> mayRefuse(survey, budgets, shape))
+                    && pod.isSettled()
+                    && pod.holdsNode()
+                    && budgets.ruleOn(pod.pod()) instanceof Budgets.Refused) {
                 refused.computeIfAbsent(survey.subjectOf(pod), unused -> new ArrayList<>())
                         .add(pod);
             }
@@ -43,7 +46,8 @@ final class BlockingPdb implements Rule {
         }
         // A budget that has no status is worked out from the pods, and would look spent with some of them missing.
         DisruptionBudget budget = covering.get(0);
-        return (budget.status() != null || !survey.isPartial()) && budgets.statusOf(budget).disruptionsAllowed() <= 0;
+        return (budget.status() != null || !survey.isPartial())
+                && budgets.statusOf(budget).disruptionsAllowed() <= 0;
     }
 
     private static Finding finding(Survey survey, Budgets budgets, Subject subject, List<Replica> pods) {

@@ -84,6 +84,10 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <!-- The tests are short, and would be over before the optimising compiler paid off. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -131,6 +135,9 @@
                     </fileset>
                     <fileset>
                       <directory>${project.build.testOutputDirectory}</directory>
+                    </fileset>
+                    <fileset>
+                      <directory>${project.build.directory}/maven-status</directory>
                     </fileset>
                   </filesets>
                 </configuration>

@@ -92,6 +92,7 @@ public final class Reports {
                 blocked,
                 new Plan.Summary(
                         evictions, waves, 2, 2, 1, Plan.Assurance.PROVED, 0, false, List.of(), null, null, null),
+                null,
                 List.of(node("n1", "a", 100), node("n2", "b", 20)),
                 List.of(node("n1", "a", 60), node("n2", "b", 60)));
     }

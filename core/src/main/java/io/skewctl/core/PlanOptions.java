@@ -18,6 +18,8 @@ public final class PlanOptions {
     private List<String> drain = List.of();
     private @Nullable Integer maxEvictions;
     private @Nullable Integer maxCordoned;
+    private @Nullable Double minSavings;
+    private @Nullable Double headroom;
     private boolean allowPartial;
 
     public PlanOptions goals(Collection<Goal> wanted) {
@@ -51,6 +53,18 @@ public final class PlanOptions {
         return this;
     }
 
+    /** Leaves out a group of consolidation steps that saves less than this an hour. */
+    public PlanOptions minSavings(@Nullable Double perHour) {
+        minSavings = perHour;
+        return this;
+    }
+
+    /** The share of CPU and memory that consolidation must leave unrequested. */
+    public PlanOptions headroom(@Nullable Double percent) {
+        headroom = percent;
+        return this;
+    }
+
     /** Plans even though pods are missing from the snapshot, so that nodes may be fuller than they look. */
     public PlanOptions allowPartial(boolean allowed) {
         allowPartial = allowed;
@@ -79,7 +93,12 @@ public final class PlanOptions {
                         Objects.requireNonNullElse(maxCordoned, limits.maxCordoned())),
                 policy.platformNamespaces(),
                 policy.intents(),
-                policy.consolidation(),
+                policy.consolidation()
+                        .withBrakes(
+                                Objects.requireNonNullElse(
+                                        minSavings, policy.consolidation().minSavings()),
+                                Objects.requireNonNullElse(
+                                        headroom, policy.consolidation().headroomPercent())),
                 policy.warnings());
     }
 }

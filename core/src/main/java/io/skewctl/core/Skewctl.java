@@ -1,6 +1,8 @@
 package io.skewctl.core;
 
 import io.skewctl.core.analysis.Analyzer;
+import io.skewctl.core.cost.Catalog;
+import io.skewctl.core.cost.CatalogReader;
 import io.skewctl.core.explain.Explainer;
 import io.skewctl.core.gate.Gate;
 import io.skewctl.core.load.SnapshotLoader;
@@ -43,8 +45,10 @@ public final class Skewctl {
     private final Snapshot snapshot;
     private final Policy policy;
     private final SchedulerConfig config;
+    private final Catalog catalog;
 
-    private Skewctl(Snapshot snapshot, Policy policy, SchedulerConfig config) {
+    private Skewctl(Snapshot snapshot, Policy policy, SchedulerConfig config, Catalog catalog) {
+        this.catalog = catalog;
         this.snapshot = snapshot;
         this.policy = policy;
         this.config = config;
@@ -68,7 +72,7 @@ public final class Skewctl {
     /** Recommends evictions, each of which has been rehearsed. */
     public Plan plan(PlanOptions options) {
         requireWholeCluster("plan", options.allowsPartial());
-        return new Planner(snapshot, config, options.applyTo(policy), options.drain()).plan(header("Plan"));
+        return new Planner(snapshot, config, options.applyTo(policy), catalog, options.drain()).plan(header("Plan"));
     }
 
     /** What kube-scheduler would do with the pod, named {@code namespace/name}, or with its replacement if it is bound. */
@@ -108,6 +112,7 @@ public final class Skewctl {
         private final List<Consumer<SnapshotLoader>> sources = new ArrayList<>();
         private @Nullable Path policy;
         private @Nullable Path schedulerConfig;
+        private @Nullable Path catalog;
         private @Nullable String kubeVersion;
         private @Nullable Instant now;
 
@@ -137,6 +142,12 @@ public final class Skewctl {
             return this;
         }
 
+        /** Instance types and prices, as CSV. Without it, prices are estimated from the policy's rates. */
+        public Builder catalog(@Nullable Path file) {
+            catalog = file;
+            return this;
+        }
+
         /** Whose scoring to model, such as {@code 1.32}. The default is what the snapshot shows, or else 1.34. */
         public Builder kubeVersion(@Nullable String version) {
             kubeVersion = version;
@@ -152,13 +163,15 @@ public final class Skewctl {
         public Skewctl load() {
             // First, so that a mistyped key is reported before a large snapshot is read.
             Policy settings = policy == null ? Policy.DEFAULT : Policies.read(policy);
+            Catalog prices = catalog == null ? Catalog.NONE : CatalogReader.read(catalog);
             SnapshotLoader loader = new SnapshotLoader();
             sources.forEach(source -> source.accept(loader));
             Snapshot snapshot = loader.finish();
             return new Skewctl(
                     now == null ? snapshot : snapshot.at(now),
                     settings,
-                    SchedulerConfigs.resolve(schedulerConfig, kubeVersion, snapshot.settings()));
+                    SchedulerConfigs.resolve(schedulerConfig, kubeVersion, snapshot.settings()),
+                    prices);
         }
     }
 }

@@ -71,6 +71,28 @@ final class Converters {
         }
     }
 
+    /** An amount of money. A currency sign and a decimal comma are fine. */
+    static final class Amount implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String text) {
+            String bare = text.strip().replaceAll("^\\p{Sc}|\\p{Sc}$", "");
+            if (!bare.matches("\\d{1,9}(\\.\\d+|,\\d{1,2})?|\\.\\d+")) {
+                throw new TypeConversionException("'" + text + "' is not an amount such as 0.25");
+            }
+            return Double.valueOf(bare.replace(',', '.'));
+        }
+    }
+
+    static final class Percent implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String text) {
+            if (!text.strip().matches("\\d{1,2}([.,]\\d+)?%?")) {
+                throw new TypeConversionException("'" + text + "' is not a percentage from 0 to 99, such as 15");
+            }
+            return Double.valueOf(text.strip().replace("%", "").replace(',', '.'));
+        }
+    }
+
     static final class Time implements ITypeConverter<Instant> {
         @Override
         public Instant convert(String text) {

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
             "  skewctl plan dump.json",
             "  skewctl plan dump.json --goal roles --steer none",
             "  skewctl plan dump.json --drain worker-3",
-            "  skewctl plan dump.json --goal consolidate --policy policy.yaml",
+            "  skewctl plan dump.json --goal consolidate --catalog prices.csv --headroom 15",
             "  skewctl plan dump.json -o script --output-file runbook.sh",
             "  skewctl plan dump.json -o json --output-file plan.json"
         })
@@ -71,6 +71,20 @@ final class PlanCommand extends ReportCommand<Plan> {
     private @Nullable Integer maxCordoned;
 
     @Option(
+            names = "--min-savings",
+            paramLabel = "PER_HOUR",
+            converter = Converters.Amount.class,
+            description = "Leave out groups of consolidation steps that save less.")
+    private @Nullable Double minSavings;
+
+    @Option(
+            names = "--headroom",
+            paramLabel = "PERCENT",
+            converter = Converters.Percent.class,
+            description = "The share of CPU and memory that consolidation must leave free.")
+    private @Nullable Double headroom;
+
+    @Option(
             names = "--allow-partial",
             description = "Plan even if the snapshot lacks pods, so that nodes may be fuller than they look.")
     private boolean allowPartial;
@@ -93,6 +107,8 @@ final class PlanCommand extends ReportCommand<Plan> {
                 .drain(drain)
                 .maxEvictions(maxEvictions)
                 .maxCordoned(maxCordoned)
+                .minSavings(minSavings)
+                .headroom(headroom)
                 .allowPartial(allowPartial));
     }
 }

@@ -41,6 +41,12 @@ final class SnapshotOptions implements Source {
     private @Nullable Path schedulerConfig;
 
     @Option(
+            names = "--catalog",
+            paramLabel = "FILE",
+            description = "Instance types and prices, as CSV. Default: prices are estimated.")
+    private @Nullable Path catalog;
+
+    @Option(
             names = "--kube-version",
             paramLabel = "1.N",
             description = "Whose scoring to model. Default: what the snapshot shows, else 1.34.")
@@ -80,6 +86,7 @@ final class SnapshotOptions implements Source {
         }
         return builder.policy(policy)
                 .schedulerConfig(schedulerConfig)
+                .catalog(catalog)
                 .kubeVersion(kubeVersion)
                 .now(now)
                 .load();
@@ -95,7 +102,7 @@ final class SnapshotOptions implements Source {
         if (files.remove(STDIN) || snapshots.isEmpty()) {
             files.add(Path.of("/dev/stdin"));
         }
-        Stream.of(policy, schedulerConfig).filter(Objects::nonNull).forEach(files::add);
+        Stream.of(policy, schedulerConfig, catalog).filter(Objects::nonNull).forEach(files::add);
         return files;
     }
 

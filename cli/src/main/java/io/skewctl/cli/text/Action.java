@@ -7,6 +7,7 @@ import java.util.Locale;
 
 /** How each kind of step is drawn. */
 enum Action {
+    PROVISION("+", Style.GOOD, ""),
     CORDON("x", Style.CODE, "keeps replacements away"),
     EVICT("~", Style.CAUTION, ""),
     UNCORDON("o", Style.GOOD, "open to pods again"),

@@ -9,7 +9,6 @@ import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Predicate;
 
 /** A plan: the verdict, the waves, what is blocked, the nodes before and after, and the totals. */
@@ -28,6 +27,7 @@ public final class PlanText {
         StepsText.write(plan.steps(), page);
         BlockedText.write(plan.blocked(), page);
         NodesText.beforeAndAfter(plan.before(), plan.after(), page.heading("Before and after"));
+        costs(plan, page);
         consequences(plan, page.gap());
         page.paragraph(0, totals(plan));
     }
@@ -44,7 +44,14 @@ public final class PlanText {
         }
         BlockedText.write(plan.blocked(), page);
         NodesText.current(plan.before(), page.gap());
+        costs(plan, page);
         consequences(plan, page.gap());
+    }
+
+    private static void costs(Plan plan, Page page) {
+        if (plan.costs() != null) {
+            CostsText.write(plan.summary(), plan.costs(), page);
+        }
     }
 
     private static boolean isDrain(Plan plan) {
@@ -86,10 +93,15 @@ public final class PlanText {
         if (count(plan, Action.REMOVE) > 0) {
             work.add("remove " + count(plan, Action.REMOVE) + " of " + Words.count(summary.nodesBefore(), "node"));
         }
+        if (count(plan, Action.PROVISION) > 0) {
+            work.add("add " + count(plan, Action.PROVISION));
+        }
+        String saving = plan.costs() == null ? "" : " " + CostsText.headline(plan.costs());
         String goals = Words.list(plan.goals().stream().map(Words::name).toList());
         return Line.of(
-                "For " + goals + ": " + Words.list(work) + " in " + Words.count(summary.waves(), "wave") + ".",
-                Style.STRONG);
+                        "For " + goals + ": " + Words.list(work) + " in " + Words.count(summary.waves(), "wave") + ".",
+                        Style.STRONG)
+                .add(saving, Style.GOOD);
     }
 
     /** What an operator must know before starting, even when the steps that cause it were left off the page. */
@@ -105,16 +117,6 @@ public final class PlanText {
                             .add(
                                     "a limit or an uncertain landing ended the search. Plan again from a fresh snapshot."));
         }
-        Double before = summary.hourlyCostBefore();
-        Double after = summary.hourlyCostAfter();
-        Double bound = summary.hourlyCostLowerBound();
-        if (before != null && after != null) {
-            String floor = bound == null ? "" : " (lower bound " + money(bound) + ")";
-            page.paragraph(
-                    0,
-                    Line.of("Hourly cost: ", Style.GOOD)
-                            .add(money(before) + " " + page.screen().arrow() + " " + money(after) + floor + "."));
-        }
     }
 
     private static void mention(String label, Style style, List<String> names, Page page) {
@@ -127,7 +129,8 @@ public final class PlanText {
         Plan.Summary summary = plan.summary();
         String cordons = summary.maxCordoned() == 0 ? "no cordons" : "at most " + summary.maxCordoned() + " cordoned";
         return Line.of("Plan: ", Style.STRONG)
-                .add(summary.evictions() + " to evict, " + count(plan, Action.REMOVE) + " to remove, " + cordons + ". ")
+                .add(summary.evictions() + " to evict, " + count(plan, Action.REMOVE) + " to remove, "
+                        + count(plan, Action.PROVISION) + " to add, " + cordons + ". ")
                 .add(assurance(summary.assurance(), summary.replays()));
     }
 
@@ -150,9 +153,5 @@ public final class PlanText {
 
     private static long count(Plan plan, Action action) {
         return plan.steps().stream().filter(step -> Action.of(step) == action).count();
-    }
-
-    private static String money(double amount) {
-        return String.format(Locale.ROOT, "%,.2f", amount);
     }
 }

@@ -54,7 +54,8 @@ final class StepsText {
 
     /** Each eviction is an entry of its own, and so is each run of cordons, uncordons or removals. */
     private void wave(List<Step> steps) {
-        List<List<Step>> entries = Groups.runs(steps, step -> step instanceof Step.Evict ? step : step.action());
+        List<List<Step>> entries = Groups.runs(
+                steps, step -> step instanceof Step.Evict || step instanceof Step.Provision ? step : step.action());
         List<List<Step>> shown = page.first(MAX_ENTRIES_PER_WAVE, entries);
         String lastReason = "";
         for (List<Step> entry : shown) {
@@ -64,6 +65,14 @@ final class StepsText {
                     lastReason = evict.reason();
                 }
                 eviction(evict);
+            } else if (entry.get(0) instanceof Step.Provision added) {
+                String zone = added.manifest().metadata().labels().get("topology.kubernetes.io/zone");
+                String what = added.instanceType() + " in " + added.pool() + (zone == null ? "" : ", " + zone);
+                step(
+                        Action.PROVISION,
+                        Line.of(added.node(), Style.STRONG)
+                                .add("  " + what)
+                                .add(added.allocatableEstimated() ? " (size estimated)" : "", Style.FAINT));
             } else {
                 Action action = Action.of(entry.get(0));
                 String nodes = Words.list(entry.stream().map(Step::node).toList(), MAX_NODE_NAMES, page);

@@ -215,6 +215,7 @@ class RunbookTest {
                 steps,
                 base.blocked(),
                 base.summary(),
+                base.costs(),
                 base.before(),
                 base.after());
     }

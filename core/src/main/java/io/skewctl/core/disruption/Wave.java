@@ -1,8 +1,11 @@
 package io.skewctl.core.disruption;
 
+import io.skewctl.core.model.NodePool;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -14,6 +17,8 @@ public final class Wave {
     private final Guard guard;
     private final IdentityHashMap<Pod, Optional<Allowance>> allowances = new IdentityHashMap<>();
     private final Map<Owner, Allowance> quarters = new HashMap<>();
+    private final PoolBudgets pools;
+    private final BitSet occupied = new BitSet();
     private Map<String, Integer> spent = new HashMap<>();
     private int number = 1;
 
@@ -23,6 +28,10 @@ public final class Wave {
     public Wave(Placement placement, Guard guard) {
         this.placement = placement;
         this.guard = guard;
+        pools = new PoolBudgets(placement);
+        placement.present().stream()
+                .filter(node -> placement.residents(node).stream().anyMatch(Replica::holdsNode))
+                .forEach(occupied::set);
     }
 
     public int number() {
@@ -53,6 +62,39 @@ public final class Wave {
 
     public void spend(Pod pod) {
         allowanceOf(pod).ifPresent(allowance -> spend(allowance.name()));
+    }
+
+    /** Whether the node's NodePool lets this wave drain or remove it. */
+    public boolean admitsDisruption(int node) {
+        return pools.poolOf(node)
+                .map(pool -> spent.getOrDefault("Node " + node, 0) > 0
+                        || spent.getOrDefault("NodePool " + pool, 0) < pools.allowed(pool, !occupied.get(node)))
+                .orElse(true);
+    }
+
+    public void disrupt(int node) {
+        pools.poolOf(node)
+                .filter(pool -> spent.getOrDefault("Node " + node, 0) == 0)
+                .ifPresent(pool -> {
+                    spend("Node " + node);
+                    spend("NodePool " + pool);
+                });
+    }
+
+    /** Why the node's NodePool lets no wave remove it. */
+    public Optional<Obstacle> poolKeeps(int node) {
+        return pools.poolOf(node).flatMap(name -> {
+            NodePool pool = placement.snapshot().nodePools().get(name);
+            boolean never = pool != null
+                    && (pool.neverConsolidates()
+                            || (occupied.get(node) && pool.consolidationPolicy().equals("WhenEmpty")));
+            return Obstacle.when(never, "NodePool", () -> "the NodePool " + name + " does not consolidate such a node")
+                    .or(() -> Obstacle.when(
+                            pools.allowed(name, !occupied.get(node)) == 0,
+                            "NodePool",
+                            () -> "the budgets of the NodePool " + name + " allow no disruption at "
+                                    + placement.snapshot().now()));
+        });
     }
 
     private void spend(String name) {

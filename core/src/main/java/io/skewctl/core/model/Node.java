@@ -106,4 +106,10 @@ public record Node(
                 .findFirst()
                 .orElse(null);
     }
+
+    /** A Ready node that has just registered. */
+    public static Node fresh(
+            String name, Map<String, String> labels, List<Taint> taints, Resources capacity, Resources allocatable) {
+        return new Node(name, labels, Map.of(), null, false, false, taints, capacity, allocatable, true, Map.of(), "");
+    }
 }

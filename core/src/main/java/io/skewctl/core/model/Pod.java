@@ -87,8 +87,19 @@ public record Pod(
 
     /** The pod as its controller would create it again, with the given spec. */
     public Pod recreated(PodSpec admitted) {
-        PodStatus fresh = new PodStatus("Pending", false, null, null, null, null);
+
         return new Pod(
-                namespace, name, "", labels, annotations, controller, otherOwners, null, false, null, admitted, fresh);
+                namespace,
+                name,
+                "",
+                labels,
+                annotations,
+                controller,
+                otherOwners,
+                null,
+                false,
+                null,
+                admitted,
+                PodStatus.NEW);
     }
 }

@@ -16,4 +16,6 @@ public record PodStatus(
         @Nullable Instant startTime,
         @Nullable String nominatedNodeName,
         @Nullable String unschedulable,
-        @Nullable Demand resized) {}
+        @Nullable Demand resized) {
+    public static final PodStatus NEW = new PodStatus("Pending", false, null, null, null, null);
+}

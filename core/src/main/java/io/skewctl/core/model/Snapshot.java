@@ -37,6 +37,10 @@ public record Snapshot(
         return requireNonNull(namespaces.get(pod.namespace()));
     }
 
+    public @Nullable NodePool nodePoolOf(Node node) {
+        return nodePools.get(node.labels().getOrDefault(Node.KARPENTER_POOL, ""));
+    }
+
     public @Nullable Controller controllerOf(Pod pod) {
         return pod.controller() == null ? null : controllers.get(pod.controller());
     }

@@ -22,6 +22,10 @@ final class Blockers {
 
     private final Map<Key, SortedSet<String>> pods = new LinkedHashMap<>();
 
+    static Obstacle uncertain(Obstacle obstacle) {
+        return new Obstacle(UNCERTAIN, "if earlier ties fall badly, " + obstacle.reason());
+    }
+
     void add(String node, @Nullable Replica pod, Obstacle obstacle) {
         SortedSet<String> alike =
                 pods.computeIfAbsent(new Key(node, obstacle.code(), obstacle.reason()), unused -> new TreeSet<>());
@@ -33,6 +37,11 @@ final class Blockers {
     void addAll(Blockers others) {
         others.pods.forEach((key, names) ->
                 pods.computeIfAbsent(key, unused -> new TreeSet<>()).addAll(names));
+    }
+
+    /** Whether planning again from the result might do more. */
+    boolean cutsShort() {
+        return has(LIMIT) || has(UNCERTAIN);
     }
 
     boolean has(String code) {

@@ -1,53 +1,128 @@
 package io.skewctl.core.plan;
 
-import io.skewctl.core.placement.Placement;
-import io.skewctl.core.placement.Shape;
+import io.skewctl.core.cost.Market;
+import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.packing.LowerBound;
+import io.skewctl.core.packing.Solution;
+import io.skewctl.core.rehearsal.Cue;
+import io.skewctl.core.report.Costs;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.ToDoubleFunction;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
-/** The goal {@code consolidate}: removes the emptiest nodes for as long as the rehearsal finds their pods a home. */
+/**
+ * The goal {@code consolidate}. It chooses whole sets of nodes on a plain packing model, group by group, and keeps what the
+ * rehearsal confirms.
+ */
 final class Consolidator {
-    private final Draft draft;
-    private final Placement placement;
-    private final Blockers blockers = new Blockers();
+    private final Market market;
+    private final Removability removability;
+    private final List<Proposal> proposals = new ArrayList<>();
+    private final List<Node> newNodes = new ArrayList<>();
+    private final List<Costs.Group> done = new ArrayList<>();
+    private final SortedSet<String> doubts = new TreeSet<>();
 
-    Consolidator(Draft draft) {
-        this.draft = draft;
-        placement = draft.placement;
+    /** Makes the proposals. The survey's spare nodes must be the market's specimens. */
+    Consolidator(Draft survey, Market market) {
+        this.market = market;
+        removability = new Removability(survey);
+        Grouping grouping = new Grouping(survey, market, removability);
+        List<Node> promised = new ArrayList<>();
+        for (List<Integer> members : grouping.components()) {
+            Proposal proposal = new Proposal(grouping.group(members, promised), survey.policy.steer());
+            proposal.needs()
+                    .forEach((offer, count) -> promised.addAll(Collections.nCopies(
+                            count.intValue(), proposal.group.offers().get(offer).node())));
+            proposals.add(proposal);
+        }
+        proposals.sort(Comparator.comparingDouble(proposal -> -proposal.expectedSaving()));
+        Iterator<String> names = Stream.iterate(1, n -> n + 1)
+                .map(n -> "new-" + n)
+                .filter(name -> survey.placement.nodes().numberOf(name) < 0)
+                .iterator();
+        proposals.forEach(proposal -> newNodes.addAll(proposal.nameNewNodes(names::next)));
     }
 
-    Blockers run() {
-        ToDoubleFunction<Shape> size = Draining.sizes(placement);
-        List<Integer> emptiestFirst = placement.present().stream()
-                .filter(new Removability(draft, blockers)::allows)
-                .boxed()
-                .sorted(Comparator.comparingDouble(node -> Draining.movers(placement, node).stream()
-                        .mapToDouble(pod -> size.applyAsDouble(pod.shape()))
-                        .sum()))
-                .toList();
-        BitSet going = new BitSet();
-        for (int node : emptiestFirst) {
-            going.set(node);
-            Optional<Draining.Failure> failure = rehearse(going);
-            if (failure.isPresent()) {
-                going.clear(node);
-                blockers.add(
-                        draft.name(node), failure.get().pod(), failure.get().obstacle());
+    /** The nodes that a draft must have as spares. */
+    List<Node> newNodes() {
+        return newNodes;
+    }
+
+    /** The draft must be in the state that the survey was in. */
+    Blockers run(Draft draft) {
+        Blockers blockers = new Blockers();
+        for (Proposal proposal : proposals) {
+            DealSearch search = new DealSearch(draft, proposal);
+            DealSearch.Outcome outcome = search.run();
+            double saving = search.saving(outcome.deal());
+            double least = draft.policy.consolidation().minSavings();
+            boolean worthIt = saving > least - Solution.EPSILON;
+            if (worthIt && !outcome.cues().isEmpty()) {
+                outcome.cues().forEach(draft::redo);
+                note(draft, outcome, saving);
             }
-        }
-        if (!going.isEmpty()) {
-            new Draining(draft, going, true).run(Draining.Order.BANDED);
+            BitSet removed = outcome.deal().removed();
+            for (int node : proposal.group.nodes()) {
+                if (!removability.allows(node)) {
+                    removability
+                            .obstacles(node)
+                            .forEach(kept -> blockers.add(draft.name(node), kept.pod(), kept.obstacle()));
+                } else if (!removed.get(node)) {
+                    Draining.Failure reason = search.whyItStays(node);
+                    blockers.add(draft.name(node), reason.pod(), reason.obstacle());
+                } else if (!worthIt) {
+                    String reason = "its group would save " + CostReview.round(saving)
+                            + " an hour, less than the minimum of " + least;
+                    blockers.add(draft.name(node), null, new Obstacle("MinSavings", reason));
+                }
+            }
         }
         return blockers;
     }
 
-    private Optional<Draining.Failure> rehearse(BitSet going) {
-        int mark = placement.mark();
-        List<Draining.Failure> failures = new Draining(draft, going, true).run(Draining.Order.BANDED);
-        placement.rollBack(mark);
-        return failures.stream().findFirst();
+    private void note(Draft draft, DealSearch.Outcome outcome, double saving) {
+        List<Node> removed = outcome.deal().removed().stream()
+                .mapToObj(draft.placement.nodes()::get)
+                .toList();
+        List<Cue> cues = outcome.cues();
+        outcome.deal().add().forEach(added -> doubts.addAll(added.offer().doubts()));
+        done.add(new Costs.Group(
+                removed.stream().map(Node::pool).distinct().sorted().toList(),
+                cues.get(0).step().wave(),
+                cues.get(cues.size() - 1).step().wave(),
+                removed.stream().map(Node::name).toList(),
+                outcome.deal().add().stream().map(added -> added.node().name()).toList(),
+                (int) cues.stream().filter(cue -> cue.pod() != null).count(),
+                CostReview.round(saving),
+                CostReview.monthly(saving)));
+    }
+
+    /** The draft must be finished. */
+    CostReview review(Draft draft) {
+        double bound = proposals.stream()
+                .mapToDouble(proposal -> LowerBound.of(proposal.group.problem()))
+                .sum();
+        Map<Removability.Keeper, List<Integer>> kept = new LinkedHashMap<>();
+        for (Proposal proposal : proposals) {
+            Map<Removability.Keeper, List<Integer>> suspects = new LinkedHashMap<>();
+            proposal.group
+                    .nodes()
+                    .forEach(node -> removability
+                            .soleKeeper(node)
+                            .ifPresent(keeper -> suspects.computeIfAbsent(keeper, unused -> new ArrayList<>())
+                                    .add(node)));
+            suspects.forEach((keeper, nodes) ->
+                    kept.computeIfAbsent(keeper, unused -> new ArrayList<>()).addAll(proposal.closableIfFreed(nodes)));
+        }
+        return new CostReview(draft.placement, market.prices(), bound, done, kept, doubts);
     }
 }

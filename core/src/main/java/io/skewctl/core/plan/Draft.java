@@ -1,10 +1,13 @@
 package io.skewctl.core.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewctl.core.disruption.Guard;
 import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.disruption.Wave;
 import io.skewctl.core.measure.Roles;
 import io.skewctl.core.model.Node;
+import io.skewctl.core.model.NodePool;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.Placement;
@@ -16,8 +19,10 @@ import io.skewctl.core.policy.Scope;
 import io.skewctl.core.rehearsal.Chance;
 import io.skewctl.core.rehearsal.Cue;
 import io.skewctl.core.rehearsal.Forecast;
+import io.skewctl.core.rehearsal.Manifests;
 import io.skewctl.core.rehearsal.Rehearsal;
 import io.skewctl.core.report.Step;
+import io.skewctl.core.scheduler.Daemons;
 import io.skewctl.core.scheduler.Scheduler;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +34,6 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A plan in the making, and the state that it is expected to lead to. It rolls back with its placement. */
 final class Draft {
@@ -48,10 +52,15 @@ final class Draft {
     private final Map<String, Integer> tallies = new HashMap<>();
 
     /** {@code ruledOut} gives, by name, the pods and nodes that an earlier draft proved unsafe to touch. */
-    Draft(Snapshot snapshot, SchedulerConfig config, Policy policy, Map<String, Obstacle> ruledOut) {
+    Draft(
+            Snapshot snapshot,
+            SchedulerConfig config,
+            Policy policy,
+            Map<String, Obstacle> ruledOut,
+            List<Node> spareNodes) {
         this.policy = policy;
         this.ruledOut = new HashMap<>(ruledOut);
-        placement = new Placement(snapshot);
+        placement = new Placement(snapshot, spareNodes);
         scheduler = new Scheduler(placement, config);
         rehearsal = new Rehearsal(scheduler);
         guard = new Guard(scheduler, policy.protections());
@@ -140,13 +149,11 @@ final class Draft {
             return Optional.of(
                     new Obstacle(Blockers.LIMIT, "it would take more than " + limit + " cordoned nodes at once"));
         }
-        record(new Step.Cordon(wave.number(), name(node)), node, null);
-        return rehearsal.cordon(node, Chance.EXPECTED);
+        return add(new Step.Cordon(wave.number(), name(node)), node);
     }
 
     Optional<Obstacle> uncordon(int node) {
-        record(new Step.Uncordon(wave.number(), name(node)), node, null);
-        return rehearsal.uncordon(node, Chance.EXPECTED);
+        return add(new Step.Uncordon(wave.number(), name(node)), node);
     }
 
     /** Lifts the plan's cordons on those nodes that pass the test. */
@@ -162,8 +169,27 @@ final class Draft {
 
     Optional<Obstacle> remove(int node) {
         Node gone = placement.nodes().get(node);
-        record(new Step.Remove(wave.number(), gone.name(), handles.ownerOf(gone), Handles.created(gone)), node, null);
-        return rehearsal.remove(node, Chance.EXPECTED);
+        return add(new Step.Remove(wave.number(), gone.name(), handles.ownerOf(gone), Handles.created(gone)), node);
+    }
+
+    Optional<Obstacle> provision(Deal.NewNode added) {
+        Node node = added.node();
+        int number = placement.nodes().numberOf(node.name());
+        NodePool pool = placement.snapshot().nodePoolOf(node);
+        return add(
+                new Step.Provision(
+                        wave.number(),
+                        node.name(),
+                        requireNonNull(node.instanceType()),
+                        node.pool(),
+                        Manifests.of(node),
+                        rehearsal.daemonsOn(number).stream()
+                                .filter(Daemons.Daemon::live)
+                                .map(daemon -> daemon.pod().id())
+                                .toList(),
+                        added.offer().allocatableEstimated(),
+                        pool == null ? null : pool.nodeClassRef()),
+                number);
     }
 
     /** Adds an eviction whose forecast has been found good. */
@@ -175,7 +201,7 @@ final class Draft {
         Step.Certainty certainty = forecast.isSampled()
                 ? Step.Certainty.SAMPLED
                 : candidates.length > 1 ? Step.Certainty.TIED : Step.Certainty.EXACT;
-        record(
+        return redo(new Cue(
                 new Step.Evict(
                         wave.number(),
                         pod.id(),
@@ -197,13 +223,31 @@ final class Draft {
                         handles.selectorOf(pod),
                         Handles.created(placement.nodes().get(from))),
                 from,
-                replica);
+                replica));
+    }
+
+    private Optional<Obstacle> add(Step step, int node) {
+        return redo(new Cue(step, node, null));
+    }
+
+    /** Adds a step as it stands, with everything falling as expected. */
+    Optional<Obstacle> redo(Cue cue) {
+        while (wave.number() < cue.step().wave()) {
+            wave.advance();
+        }
+        cues.add(cue);
+        placement.onRollBack(() -> cues.remove(cues.size() - 1));
+        if (cue.pod() == null || !(cue.step() instanceof Step.Evict evict)) {
+            return cue.play(rehearsal, Chance.EXPECTED);
+        }
+        Pod pod = cue.pod().pod();
         wave.spend(pod);
-        Stream.of("evictions", "node " + from, "namespace " + pod.namespace()).forEach(this::tally);
-        if (certainty != Step.Certainty.EXACT || rehearsal.hasContenders()) {
+        Stream.of("evictions", "node " + cue.node(), "namespace " + pod.namespace())
+                .forEach(this::tally);
+        if (evict.certainty() != Step.Certainty.EXACT || rehearsal.hasContenders()) {
             tally("uncertain");
         }
-        return rehearsal.evict(replica, Chance.expecting(candidates[0]));
+        return rehearsal.evict(cue.pod(), Chance.expecting(placement.nodes().numberOf(evict.to())));
     }
 
     /** Runs a change, and rolls it back if it meets an obstacle. */
@@ -222,11 +266,6 @@ final class Draft {
         Optional<Obstacle> obstacle = change.get();
         placement.rollBack(mark);
         return obstacle;
-    }
-
-    private void record(Step step, int node, @Nullable Replica pod) {
-        cues.add(new Cue(step, node, pod));
-        placement.onRollBack(() -> cues.remove(cues.size() - 1));
     }
 
     private int count(String what) {

@@ -1,7 +1,7 @@
 package io.skewctl.core.plan;
 
 import io.skewctl.core.policy.Scope;
-import java.util.BitSet;
+import java.util.ArrayList;
 import java.util.List;
 
 /** {@code --drain}: empties the named nodes and leaves them cordoned. A node that cannot be emptied is left untouched. */
@@ -10,28 +10,42 @@ final class Drain {
 
     static Blockers run(Draft draft, List<String> names) {
         Blockers blockers = new Blockers();
-        Removability removability = new Removability(draft, blockers);
-        BitSet nodes = new BitSet();
+        List<Integer> nodes = new ArrayList<>();
         for (String name : names) {
             int node = draft.placement.nodes().numberOf(name);
             draft.ruledOut(node).ifPresent(obstacle -> blockers.add(name, null, obstacle));
-            nodes.set(
-                    node,
-                    removability.podsMayLeave(node, Scope.ALL)
-                            && draft.ruledOut(node).isEmpty());
+            Removability.protectedPods(draft, node, Scope.ALL)
+                    .forEach(kept -> blockers.add(name, kept.pod(), kept.obstacle()));
+            if (!blockers.hasNode(name)) {
+                nodes.add(node);
+            }
         }
         while (!nodes.isEmpty()) {
-            List<Draining.Failure> failures = Draining.inAnyOrder(draft, nodes);
+            List<Draining.Failure> failures = inAnyOrder(draft, Deal.removing(nodes));
             if (failures.isEmpty()) {
                 break;
             }
             // One at a time, since the others may fit once this node stays.
-            int stays = failures.get(0).node();
+            Integer stays = failures.get(0).node();
             failures.stream()
                     .filter(failure -> failure.node() == stays)
                     .forEach(failure -> blockers.add(draft.name(stays), failure.pod(), failure.obstacle()));
-            nodes.clear(stays);
+            nodes.remove(stays);
         }
         return blockers;
+    }
+
+    /** Drains in the loosest order that works. If none does, leaves the draft as it was and says why the last failed. */
+    private static List<Draining.Failure> inAnyOrder(Draft draft, Deal deal) {
+        List<Draining.Failure> failures = List.of();
+        for (Draining.Order order : Draining.Order.values()) {
+            int mark = draft.placement.mark();
+            failures = new Draining(draft, deal, false).run(order);
+            if (failures.isEmpty()) {
+                break;
+            }
+            draft.placement.rollBack(mark);
+        }
+        return failures;
     }
 }

@@ -1,6 +1,7 @@
 package io.skewctl.core.plan;
 
 import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.model.Pod;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
@@ -12,9 +13,11 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,11 +30,13 @@ import org.jspecify.annotations.Nullable;
 final class Draining {
     private final Draft draft;
     private final Placement placement;
+    private final Deal deal;
     private final BitSet nodes;
     private final boolean removes;
     private final Steering steering;
     private final BitSet unfinished;
     private final int[] podsLeft;
+    private final IdentityHashMap<Pod, Integer> targets = new IdentityHashMap<>();
     private final List<Failure> failures = new ArrayList<>();
 
     /** How strictly large pods come first. A stricter order packs better, and a looser one takes fewer waves. */
@@ -48,63 +53,61 @@ final class Draining {
         Order(int bandsPerDoubling) {
             this.bandsPerDoubling = bandsPerDoubling;
         }
+
+        long bandOf(double size) {
+            return (long) Math.floor(bandsPerDoubling * Math.log(size) / Math.log(2));
+        }
     }
 
     /** {@code pod} is null when the node itself is the trouble. */
     record Failure(int node, @Nullable Replica pod, Obstacle obstacle) {}
 
-    /** The nodes are removed once empty if {@code removes}, and else stay cordoned. */
-    Draining(Draft draft, BitSet nodes, boolean removes) {
+    /** The deal's nodes are removed once empty if {@code removes}, and else stay cordoned. */
+    Draining(Draft draft, Deal deal, boolean removes) {
         this.draft = draft;
         placement = draft.placement;
-        this.nodes = nodes;
+        this.deal = deal;
+        nodes = deal.removed();
         this.removes = removes;
-        steering = new Steering(draft, nodes);
-        unfinished = (BitSet) nodes.clone();
+        steering = new Steering(draft, nodes, !deal.pins().isEmpty());
+        unfinished = deal.removed();
         podsLeft = new int[placement.nodes().size()];
-    }
-
-    /** Drains in the loosest order that works. If none does, leaves the draft as it was and says why the last failed. */
-    static List<Failure> inAnyOrder(Draft draft, BitSet nodes) {
-        List<Failure> failures = List.of();
-        for (Order order : Order.values()) {
-            int mark = draft.placement.mark();
-            failures = new Draining(draft, nodes, false).run(order);
-            if (failures.isEmpty()) {
-                break;
-            }
-            draft.placement.rollBack(mark);
-        }
-        return failures;
+        deal.pins().forEach(pin -> targets.put(pin.pod(), placement.nodes().numberOf(pin.to())));
     }
 
     /** Carries on past a pod that cannot move, to show how much is wrong. With any failure the caller must roll back. */
     List<Failure> run(Order order) {
         draft.nextWave();
+        deal.add().forEach(added -> check(deal.remove().get(0), draft.provision(added)));
+        draft.nextWave();
         for (int node : nodes.stream().toArray()) {
             podsLeft[node] = movers(placement, node).size();
             if ((draft.policy.steer() != Steer.NONE || !removes)
                     && !placement.nodes().get(node).unschedulable()) {
-                draft.cordon(node).ifPresent(obstacle -> failures.add(new Failure(node, null, obstacle)));
+                check(node, draft.cordon(node));
             }
         }
         if (!failures.isEmpty()) {
             return failures;
         }
         removeEmptied();
+        repack();
         for (List<Replica> band : bands(order)) {
             for (List<Replica> left = fillWave(band); !left.isEmpty(); left = fillWave(left)) {
                 draft.nextWave();
                 removeEmptied();
             }
         }
-        draft.uncordonAll(node -> !nodes.get(node))
-                .ifPresent(obstacle -> failures.add(new Failure(nodes.nextSetBit(0), null, obstacle)));
+        check(deal.remove().get(deal.remove().size() - 1), draft.uncordonAll(node -> !nodes.get(node)));
         while (removes && failures.isEmpty() && !unfinished.isEmpty()) {
             draft.nextWave();
             removeEmptied();
         }
         return failures;
+    }
+
+    private void check(int node, Optional<Obstacle> outcome) {
+        outcome.ifPresent(obstacle -> failures.add(new Failure(node, null, obstacle)));
     }
 
     /** The pods that must leave before the node can go. */
@@ -115,8 +118,9 @@ final class Draining {
     /** The largest share of an average node that the pod takes in any resource. */
     static ToDoubleFunction<Shape> sizes(Placement placement) {
         NodeTable table = placement.nodes();
+        int existing = placement.snapshot().nodes().size();
         double[] average = IntStream.range(0, table.resources().size())
-                .mapToDouble(resource -> Arrays.stream(table.allocatable(resource))
+                .mapToDouble(resource -> Arrays.stream(table.allocatable(resource), 0, existing)
                         .filter(a -> a > 0)
                         .average()
                         .orElse(1))
@@ -132,17 +136,31 @@ final class Draining {
 
     private Collection<List<Replica>> bands(Order order) {
         ToDoubleFunction<Shape> size = sizes(placement);
+        // Pods with one target follow each other, which saves cordons.
+        Comparator<Replica> first = targets.isEmpty()
+                ? Comparator.comparingDouble(pod -> -size.applyAsDouble(pod.shape()))
+                : Comparator.comparingInt(pod -> targets.getOrDefault(pod.pod(), -1));
         return nodes.stream()
                 .mapToObj(node -> movers(placement, node))
                 .flatMap(List::stream)
-                .sorted(Comparator.comparingDouble((Replica pod) -> -size.applyAsDouble(pod.shape()))
-                        .thenComparing(Concern.BY_NAME))
+                .filter(Replica::isSettled)
+                .sorted(first.thenComparing(Concern.BY_NAME))
                 .collect(Collectors.groupingBy(
-                        pod -> (long) Math.floor(
-                                order.bandsPerDoubling * Math.log(size.applyAsDouble(pod.shape())) / Math.log(2)),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
+                        pod -> order.bandOf(size.applyAsDouble(pod.shape())), LinkedHashMap::new, Collectors.toList()))
                 .values();
+    }
+
+    /** Moves pods between the nodes that stay, in the deal's order, since each may need the room of the one before. */
+    private void repack() {
+        for (Deal.Pin pin : deal.pins()) {
+            if (!nodes.get(pin.from())) {
+                movers(placement, pin.from()).stream()
+                        .filter(pod -> pod.isSettled()
+                                && pod.pod().id().equals(pin.pod().id()))
+                        .forEach(pod -> evict(
+                                pod, "makes room on " + draft.name(pin.from()) + " for the pods of nodes that go"));
+            }
+        }
     }
 
     /** Evicts what this wave's budgets allow, and returns the rest. */
@@ -150,25 +168,47 @@ final class Draining {
         List<Replica> later = new ArrayList<>();
         for (Replica pod : pods) {
             int node = pod.node();
-            if (!draft.wave.admits(pod.pod())) {
+            if (!draft.wave.admits(pod.pod()) || (removes && !draft.wave.admitsDisruption(node) && !isStuck(node))) {
                 later.add(pod);
-                continue;
+            } else if (evict(
+                    pod,
+                    removes ? "empties " + draft.name(node) + " so that it can go" : "drains " + draft.name(node))) {
+                podsLeft[node]--;
+                draft.wave.disrupt(node);
             }
-            String reason =
-                    removes ? "empties " + draft.name(node) + " so that it can go" : "drains " + draft.name(node);
-            steering.carryOut(new Move(pod, landing -> true, reason, null))
-                    .ifPresentOrElse(
-                            obstacle -> failures.add(new Failure(node, pod, obstacle)), () -> podsLeft[node]--);
         }
         return later;
+    }
+
+    private boolean evict(Replica pod, String reason) {
+        Integer target = targets.get(pod.pod());
+        int node = pod.node();
+        Optional<Obstacle> obstacle =
+                draft.attempt(() -> (target != null && placement.cordoned().get(target)
+                                ? draft.uncordon(target)
+                                : Optional.<Obstacle>empty())
+                        .or(() -> steering.carryOut(
+                                new Move(pod, landing -> target == null || landing == target, reason, null))));
+        obstacle.ifPresent(found -> failures.add(new Failure(node, pod, found)));
+        return obstacle.isEmpty();
+    }
+
+    /** A percentage budget shrinks with its pool, and may come to allow nothing. */
+    private boolean isStuck(int node) {
+        Optional<Obstacle> obstacle = draft.wave.poolKeeps(node);
+        check(node, obstacle);
+        return obstacle.isPresent();
     }
 
     /** A node goes in the wave after its last eviction, when the replacements are Ready. */
     private void removeEmptied() {
         for (int node :
                 unfinished.stream().filter(n -> removes && podsLeft[n] == 0).toArray()) {
-            unfinished.clear(node);
-            draft.remove(node).ifPresent(obstacle -> failures.add(new Failure(node, null, obstacle)));
+            if (draft.wave.admitsDisruption(node) || isStuck(node)) {
+                unfinished.clear(node);
+                draft.wave.disrupt(node);
+                check(node, draft.remove(node));
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.skewctl.core.plan;
 
+import io.skewctl.core.cost.Catalog;
+import io.skewctl.core.cost.Market;
 import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.measure.Usage;
 import io.skewctl.core.model.Node;
@@ -18,12 +20,14 @@ import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.NodeUsage;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Drafts a plan, has it verified, and drafts again without whatever the verifier found unsafe. */
 public final class Planner {
@@ -32,16 +36,24 @@ public final class Planner {
     private final Snapshot snapshot;
     private final SchedulerConfig config;
     private final Policy policy;
+    private final Catalog catalog;
     private final List<String> drain;
     private final Map<String, Obstacle> ruledOut = new HashMap<>();
 
+    private record Attempt(
+            Draft draft,
+            Blockers blockers,
+            boolean cutShort,
+            @Nullable Consolidator consolidator) {}
+
     /** {@code drain} names nodes to empty, in place of the policy's goals. */
-    public Planner(Snapshot snapshot, SchedulerConfig config, Policy policy, List<String> drain) {
+    public Planner(Snapshot snapshot, SchedulerConfig config, Policy policy, Catalog catalog, List<String> drain) {
         List<String> known = snapshot.nodes().stream().map(Node::name).toList();
         drain.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
             throw new InputException("--drain: the snapshot has no node " + name + Spelling.hint(name, known));
         });
         this.drain = drain;
+        this.catalog = catalog;
         this.snapshot = snapshot;
         this.config = config;
         this.policy = policy;
@@ -51,13 +63,13 @@ public final class Planner {
     public Plan plan(Function<List<String>, Header> header) {
         Policy current = policy;
         for (int drafts = 1; ; drafts++) {
-            Draft draft = new Draft(snapshot, config, current, ruledOut);
-            Blockers blockers = pursueGoals(draft);
+            Attempt attempt = pursueGoals(current);
+            Draft draft = attempt.draft();
             List<Step> steps = draft.cues().stream().map(Cue::step).toList();
-            Verdict verdict =
-                    Verifier.verify(snapshot, config, policy.protections(), steps, Set.copyOf(drained(blockers)));
+            Verdict verdict = Verifier.verify(
+                    snapshot, config, policy.protections(), steps, Set.copyOf(drained(attempt.blockers())));
             if (verdict instanceof Verdict.Holds holds) {
-                return report(draft, steps, blockers, holds, header);
+                return report(attempt, steps, holds, header);
             }
             Verdict.Breaks breaks = (Verdict.Breaks) verdict;
             if (breaks.onExpectedPath()) {
@@ -81,19 +93,31 @@ public final class Planner {
         return drain.stream().filter(node -> !blockers.hasNode(node)).toList();
     }
 
-    private Blockers pursueGoals(Draft draft) {
-        if (!drain.isEmpty()) {
-            return Drain.run(draft, drain);
+    private Attempt pursueGoals(Policy current) {
+        Set<Goal> goals = current.goals();
+        if (!drain.isEmpty() || !goals.contains(Goal.CONSOLIDATE)) {
+            Draft draft = new Draft(snapshot, config, current, ruledOut, List.of());
+            Blockers blockers = drain.isEmpty() ? new Rebalancing(draft, goals).run() : Drain.run(draft, drain);
+            return new Attempt(draft, blockers, blockers.cutsShort(), null);
         }
-        Set<Goal> goals = policy.goals();
-        if (!goals.contains(Goal.CONSOLIDATE)) {
-            return new Rebalancing(draft, goals).run();
+        // A placement's nodes are fixed, so one draft finds out which new nodes to have, and a second has them.
+        Market market = Market.of(snapshot, catalog, current.consolidation());
+        Draft draft = afterRoles(current, market.specimens());
+        Consolidator consolidator = new Consolidator(draft, market);
+        if (!market.offers().isEmpty()) {
+            draft = afterRoles(current, consolidator.newNodes());
         }
+        Blockers blockers = consolidator.run(draft);
         // Balance comes last: a pod that it had moved could not move again to empty a node.
-        new Rebalancing(draft, goals.contains(Goal.ROLES) ? Set.of(Goal.ROLES) : Set.of()).run();
-        Blockers blockers = new Consolidator(draft).run();
-        blockers.addAll(new Rebalancing(draft, goals).run());
-        return blockers;
+        Blockers unbalanced = new Rebalancing(draft, goals).run();
+        blockers.addAll(unbalanced);
+        return new Attempt(draft, blockers, unbalanced.cutsShort() || blockers.has(Blockers.LIMIT), consolidator);
+    }
+
+    private Draft afterRoles(Policy current, List<Node> spareNodes) {
+        Draft draft = new Draft(snapshot, config, current, ruledOut, spareNodes);
+        new Rebalancing(draft, current.goals().contains(Goal.ROLES) ? Set.of(Goal.ROLES) : Set.of()).run();
+        return draft;
     }
 
     /** Blames the last of the steps: its node if it is a removal, and else the nearest eviction. */
@@ -104,19 +128,18 @@ public final class Planner {
                 .map(step -> ((Step.Evict) step).pod())
                 .reduce((first, second) -> second)
                 .orElse(broken.node());
-        Obstacle uncertain = new Obstacle(Blockers.UNCERTAIN, "if earlier ties fall badly, " + obstacle.reason());
+        Obstacle uncertain = Blockers.uncertain(obstacle);
         if (ruledOut.put(culprit, uncertain) != null) {
             // The node was cordoned for the sake of other pods.
             ruledOut.put(broken.node(), uncertain);
         }
     }
 
-    private Plan report(
-            Draft draft,
-            List<Step> steps,
-            Blockers blockers,
-            Verdict.Holds holds,
-            Function<List<String>, Header> header) {
+    private Plan report(Attempt attempt, List<Step> steps, Verdict.Holds holds, Function<List<String>, Header> header) {
+        Draft draft = attempt.draft();
+        Blockers blockers = attempt.blockers();
+        CostReview review =
+                attempt.consolidator() == null ? null : attempt.consolidator().review(draft);
         Placement placement = draft.placement;
         List<NodeUsage> after = Usage.of(placement);
         List<String> bound = placement.originals().stream()
@@ -127,7 +150,7 @@ public final class Planner {
         List<Cue> cues = List.copyOf(draft.cues());
         placement.rollBack(0);
         int waves = steps.isEmpty() ? 0 : steps.get(steps.size() - 1).wave();
-        boolean cutShort = blockers.has(Blockers.LIMIT) || blockers.has(Blockers.UNCERTAIN);
+
         Plan.Summary summary = new Plan.Summary(
                 evictions,
                 waves,
@@ -136,19 +159,22 @@ public final class Planner {
                 maxCordoned(steps),
                 holds.assurance(),
                 holds.replays(),
-                cutShort,
+                attempt.cutShort(),
                 bound,
-                null,
-                null,
-                null);
+                review == null ? null : review.before,
+                review == null ? null : review.after,
+                review == null ? null : review.lowerBound);
+        List<String> warnings = new ArrayList<>(PlanWarnings.of(draft, cues, summary));
+        warnings.addAll(review == null ? List.of() : review.warnings);
         return new Plan(
-                header.apply(PlanWarnings.of(draft, cues, summary)),
+                header.apply(warnings),
                 policy.goals().stream().sorted().toList(),
                 drained(blockers),
                 policy.steer(),
                 steps,
                 blockers.list(),
                 summary,
+                review == null ? null : review.costs,
                 Usage.of(placement),
                 after);
     }

@@ -1,47 +1,107 @@
 package io.skewctl.core.plan;
 
 import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.model.DisruptionBudget;
 import io.skewctl.core.model.Node;
-import io.skewctl.core.placement.Placement;
-import io.skewctl.core.placement.Replica;
+import io.skewctl.core.model.Pod;
 import io.skewctl.core.policy.Consolidation;
 import io.skewctl.core.policy.Scope;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Whether anything forbids removing a node, before any question of where its pods would go. */
-record Removability(Draft draft, Blockers blockers) {
+/** What forbids removing each node, before any question of where its pods would go. */
+final class Removability {
+    /** Obstacles that nobody would lift to save money. */
+    private static final Set<String> BEYOND_PRICE =
+            Set.of("ControlPlane", "NodeNotReady", "OutOfScope", "AboveThreshold", Blockers.UNCERTAIN);
 
-    /** Notes every reason against it. */
-    boolean allows(int node) {
-        Placement placement = draft.placement;
-        Consolidation settings = draft.policy.consolidation();
-        Node value = placement.nodes().get(node);
-        if (value.isControlPlane()) {
-            return false;
-        }
-        Optional<Obstacle> own = draft.guard
-                .keeps(node)
-                .or(() -> draft.ruledOut(node))
-                .or(() -> Obstacle.when(
-                        !settings.scope().covers(value) || !draft.policy.scope().covers(value),
-                        "OutOfScope",
-                        () -> "the node is outside the policy's scope"))
-                .or(() -> aboveThreshold(node, settings));
-        own.ifPresent(obstacle -> blockers.add(value.name(), null, obstacle));
-        return own.isEmpty() && podsMayLeave(node, settings.scope());
+    private final Draft draft;
+    private final List<List<Draining.Failure>> obstacles;
+
+    /** One thing that someone could change, such as a PodDisruptionBudget. */
+    record Keeper(String code, String subject) {}
+
+    Removability(Draft draft) {
+        this.draft = draft;
+        obstacles = IntStream.range(0, draft.placement.snapshot().nodes().size())
+                .mapToObj(this::find)
+                .toList();
     }
 
-    boolean podsMayLeave(int node, Scope scope) {
-        boolean free = true;
-        for (Replica pod : Draining.movers(draft.placement, node)) {
-            Optional<Obstacle> obstacle = draft.protects(pod, scope)
-                    .or(() -> Obstacle.when(
-                            !pod.isSettled(), Blockers.UNCERTAIN, () -> "it only lands there during this plan"));
-            obstacle.ifPresent(found -> blockers.add(draft.name(node), pod, found));
-            free &= obstacle.isEmpty();
+    boolean allows(int node) {
+        return obstacles.get(node).isEmpty();
+    }
+
+    List<Draining.Failure> obstacles(int node) {
+        return obstacles.get(node);
+    }
+
+    /** The one thing that keeps the node, if there is only one. */
+    Optional<Keeper> soleKeeper(int node) {
+        List<Keeper> keepers =
+                obstacles.get(node).stream().map(this::keeperOf).distinct().toList();
+        return keepers.size() == 1 && !BEYOND_PRICE.contains(keepers.get(0).code())
+                ? Optional.of(keepers.get(0))
+                : Optional.empty();
+    }
+
+    private Keeper keeperOf(Draining.Failure failure) {
+        String code = failure.obstacle().code();
+        if (failure.pod() == null) {
+            return new Keeper(
+                    code,
+                    code.equals("NodePool")
+                            ? draft.placement.nodes().get(failure.node()).pool()
+                            : "Node " + draft.name(failure.node()));
         }
-        return free;
+        Pod pod = failure.pod().pod();
+        if (code.equals("PodDisruptionBudget")) {
+            return new Keeper(
+                    code,
+                    draft.guard.budgets().covering(pod).stream()
+                            .map(DisruptionBudget::id)
+                            .collect(Collectors.joining(" and ")));
+        }
+        return new Keeper(
+                code,
+                pod.controller() == null
+                        ? "pods in " + pod.namespace()
+                        : draft.placement.snapshot().workloadOf(pod).toString());
+    }
+
+    private List<Draining.Failure> find(int node) {
+        Consolidation settings = draft.policy.consolidation();
+        Node value = draft.placement.nodes().get(node);
+        boolean inScope = settings.scope().covers(value) && draft.policy.scope().covers(value);
+        Optional<Draining.Failure> own = draft.guard
+                .keeps(node)
+                .or(() -> draft.ruledOut(node))
+                .or(() -> Obstacle.when(!inScope, "OutOfScope", () -> "the node is outside the policy's scope"))
+                .or(() -> aboveThreshold(node, settings))
+                .or(() -> draft.wave.poolKeeps(node))
+                .map(obstacle -> new Draining.Failure(node, null, obstacle));
+        if (own.isPresent() && BEYOND_PRICE.contains(own.get().obstacle().code())) {
+            return List.of(own.get());
+        }
+        return Stream.concat(own.stream(), protectedPods(draft, node, settings.scope()).stream())
+                .toList();
+    }
+
+    /** The pods on the node that this plan may not evict. */
+    static List<Draining.Failure> protectedPods(Draft draft, int node, Scope scope) {
+        return Draining.movers(draft.placement, node).stream()
+                .flatMap(pod -> draft
+                        .protects(pod, scope)
+                        .or(() -> Obstacle.when(
+                                !pod.isSettled(), Blockers.UNCERTAIN, () -> "it only lands there during this plan"))
+                        .map(obstacle -> new Draining.Failure(node, pod, obstacle))
+                        .stream())
+                .toList();
     }
 
     private Optional<Obstacle> aboveThreshold(int node, Consolidation settings) {

@@ -7,7 +7,6 @@ import io.skewctl.core.placement.Replica;
 import io.skewctl.core.policy.Scope;
 import io.skewctl.core.scheduler.Preemption;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -70,7 +69,7 @@ final class RoomForCriticalPods {
                 !victims.isEmpty();
                 victims = victims(critical, node, immovable)) {
             int mark = placement.mark();
-            Steering steering = new Steering(draft, new BitSet());
+            Steering steering = new Steering(draft);
             String reason = "makes room on " + draft.name(node) + " for the Pending pod " + critical;
             String undone = "the room can be taken again: give " + critical + " a higher PriorityClass";
             int before = immovable.size();

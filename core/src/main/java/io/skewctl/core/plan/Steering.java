@@ -22,9 +22,15 @@ final class Steering {
     private final Draft draft;
     private final Placement placement;
     private final BitSet draining;
+    private final boolean pins;
 
-    /** The cordons of the {@code draining} nodes are never lifted. */
-    Steering(Draft draft, BitSet draining) {
+    Steering(Draft draft) {
+        this(draft, new BitSet(), false);
+    }
+
+    /** The cordons of the {@code draining} nodes are never lifted. If it {@code pins}, sampling must not miss a welcome node. */
+    Steering(Draft draft, BitSet draining, boolean pins) {
+        this.pins = pins;
         this.draft = draft;
         placement = draft.placement;
         this.draining = draining;
@@ -110,7 +116,7 @@ final class Steering {
                     .filter(node -> !isWelcome(move, node))
                     .forEach(unwanted::set);
         }
-        if (draft.policy.steer() == Steer.EXACT && !unwanted.isEmpty()) {
+        if (draft.policy.steer() == Steer.EXACT && (!unwanted.isEmpty() || (pins && forecast.isSampled()))) {
             unwanted.or(forecast.rivals(node -> isWelcome(move, node)));
         }
         return unwanted;

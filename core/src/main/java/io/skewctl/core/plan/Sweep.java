@@ -4,7 +4,6 @@ import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -36,7 +35,7 @@ final class Sweep {
         this.others = others;
         this.insists = insists;
         this.blockers = blockers;
-        steering = new Steering(draft, new BitSet());
+        steering = new Steering(draft);
     }
 
     void run() {

@@ -45,7 +45,7 @@ final class PolicyReader {
                 "balance",
                 "consolidate",
                 "platformNamespaces");
-        Setting consolidate = policy.get("consolidate").only("onlyBelow");
+
         return new Policy(
                 goals(policy.get("goals")),
                 policy.get("steer").isSet() ? policy.get("steer").constant(Steer.class) : Policy.DEFAULT.steer(),
@@ -55,7 +55,7 @@ final class PolicyReader {
                 limits(policy.get("limits")),
                 platformNamespaces(policy.get("platformNamespaces")),
                 intents(policy.get("balance")),
-                new Consolidation(Scope.ALL, percentages(consolidate.get("onlyBelow"))),
+                consolidation(policy.get("consolidate")),
                 List.of());
     }
 
@@ -80,6 +80,25 @@ final class PolicyReader {
                 section.get("podCountMargin").integer(0, MOST, usual.podCountMargin()),
                 percent(section.get("hotPercent"), 0, usual.hotPercent()),
                 percent(section.get("hotMargin"), 0, usual.hotMargin()));
+    }
+
+    private static Consolidation consolidation(Setting section) {
+        section.only(
+                "onlyBelow", "replace", "changeArchitecture", "changeCapacityType", "minSavings", "headroom", "rates");
+        Setting rates = section.get("rates").only("cpu", "memoryGiB", "gpu");
+        Consolidation usual = Consolidation.DEFAULT;
+        return new Consolidation(
+                Scope.ALL,
+                percentages(section.get("onlyBelow")),
+                section.get("replace").flag(usual.replace()),
+                section.get("changeArchitecture").flag(usual.changeArchitecture()),
+                section.get("changeCapacityType").flag(usual.changeCapacityType()),
+                section.get("minSavings").number(0, MOST, usual.minSavings()),
+                percent(section.get("headroom"), 0, usual.headroomPercent()),
+                new Consolidation.Rates(
+                        rates.get("cpu").number(0, MOST, usual.rates().cpu()),
+                        rates.get("memoryGiB").number(0, MOST, usual.rates().memoryGiB()),
+                        rates.get("gpu").number(0, MOST, usual.rates().gpu())));
     }
 
     private static Scope scope(Setting section) {

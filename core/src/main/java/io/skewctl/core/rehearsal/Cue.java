@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
 public record Cue(Step step, int node, @Nullable Replica pod) {
 
     /** Carries the step out, and checks that a replacement could not have gone back to its node. */
-    Optional<Obstacle> play(Rehearsal rehearsal, Chance chance) {
+    public Optional<Obstacle> play(Rehearsal rehearsal, Chance chance) {
         if (step instanceof Step.Cordon) {
             return rehearsal.cordon(node, chance);
         }
         if (step instanceof Step.Uncordon) {
             return rehearsal.uncordon(node, chance);
+        }
+        if (step instanceof Step.Provision) {
+            return rehearsal.provision(node, chance);
         }
         if (step instanceof Step.Remove) {
             return rehearsal.remove(node, chance);

@@ -5,6 +5,7 @@ import io.skewctl.core.scheduler.Scheduler;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Runs through every way that one step's choices can fall, like an odometer. */
 final class EveryChance implements Chance {
@@ -29,6 +30,13 @@ final class EveryChance implements Chance {
             options.remove(last);
         }
         return false;
+    }
+
+    /** How many alternatives to the present picks are still to come. */
+    int untried() {
+        return IntStream.range(0, picked.size())
+                .map(i -> options.get(i) - picked.get(i) - 1)
+                .sum();
     }
 
     @Override

@@ -15,22 +15,34 @@ import java.util.Set;
  * through every state that chance can lead to, and seeded replays.
  */
 public final class Prover {
-    private static final long WALK_WORK = 3_000_000;
-    private static final long REPLAY_WORK = 25_000_000;
     private static final int MOST_REPLAYS = 500;
-    private static final int FEWEST_REPLAYS = 3;
+    /** A walk gives up once it has this many alternatives still to follow. */
+    private static final int MOST_BRANCHES = 5_000;
 
     private final Rehearsal rehearsal;
     private final Placement placement;
     private final List<Cue> cues;
     private final boolean opens;
+    private final long effort;
+    private final int fewestReplays;
 
-    /** {@code opens} says that the Pending pods have not had their first turn yet. */
-    public Prover(Rehearsal rehearsal, List<Cue> cues, boolean opens) {
+    private Prover(Rehearsal rehearsal, List<Cue> cues, boolean opens, long effort, int fewestReplays) {
         this.rehearsal = rehearsal;
         placement = rehearsal.placement();
         this.cues = cues;
         this.opens = opens;
+        this.effort = effort;
+        this.fewestReplays = fewestReplays;
+    }
+
+    /** From the snapshot, before the Pending pods have had their first turn. */
+    static Prover ofWholePlan(Rehearsal rehearsal, List<Cue> cues) {
+        return new Prover(rehearsal, cues, true, 16_000_000, 3);
+    }
+
+    /** A lighter check from the present state, to steer a search away from what the whole check would reject. */
+    public static Prover duringSearch(Rehearsal rehearsal, List<Cue> cues) {
+        return new Prover(rehearsal, cues, false, 3_000_000, 1);
     }
 
     /** Leaves the placement as it was. */
@@ -59,24 +71,28 @@ public final class Prover {
     private Optional<Verdict> walk() {
         record State(int index, long fingerprint) {}
         record Frame(int index, int mark, EveryChance chance) {}
+        // Enough to follow a long plan through if it hardly branches.
         long limit = rehearsal.work()
-                + WALK_WORK
-                + 4L * cues.size() * placement.nodes().size() / (cues.size() / 2000 + 1);
+                + effort / 6
+                + 3L * cues.size() * placement.nodes().size();
+        int branches = 0;
         Set<State> seen = new HashSet<>();
         Deque<Frame> path = new ArrayDeque<>();
         path.push(new Frame(-1, placement.mark(), new EveryChance()));
         while (!path.isEmpty()) {
             Frame frame = path.peek();
             placement.rollBack(frame.mark());
+            branches -= frame.chance().untried();
             if (!frame.chance().advance()) {
                 path.pop();
                 continue;
             }
             Optional<Obstacle> obstacle = play(frame.index(), frame.chance());
+            branches += frame.chance().untried();
             if (obstacle.isPresent()) {
                 return Optional.of(new Verdict.Breaks(frame.index(), obstacle.get(), false));
             }
-            if (rehearsal.work() > limit) {
+            if (rehearsal.work() > limit || branches > MOST_BRANCHES) {
                 return Optional.empty();
             }
             int next = frame.index() + 1;
@@ -88,9 +104,9 @@ public final class Prover {
     }
 
     private Verdict replay() {
-        long limit = rehearsal.work() + REPLAY_WORK;
+        long limit = rehearsal.work() + effort;
         int replays = 0;
-        while (replays < FEWEST_REPLAYS || (replays < MOST_REPLAYS && rehearsal.work() < limit)) {
+        while (replays < fewestReplays || (replays < MOST_REPLAYS && rehearsal.work() < limit)) {
             Chance chance = new SeededChance(replays++);
             int mark = placement.mark();
             for (int index = -1; index < cues.size(); index++) {

@@ -4,6 +4,7 @@ import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
+import io.skewctl.core.scheduler.Daemons;
 import io.skewctl.core.scheduler.Decision;
 import io.skewctl.core.scheduler.Feasibility;
 import io.skewctl.core.scheduler.Scheduler;
@@ -14,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries steps out on a placement as the cluster would, with the Pending pods reacting to each. A step that breaks a
@@ -26,6 +29,7 @@ public final class Rehearsal {
     private final Scheduler scheduler;
     private final Placement placement;
     private final SchedulingQueue queue;
+    private @Nullable Daemons daemons;
     private long work;
 
     public Rehearsal(Scheduler scheduler) {
@@ -77,6 +81,24 @@ public final class Rehearsal {
     public Optional<Obstacle> uncordon(int node, Chance chance) {
         placement.setCordoned(node, false);
         return react(node, chance);
+    }
+
+    /** The DaemonSets that would run on a spare node. */
+    public List<Daemons.Daemon> daemonsOn(int node) {
+        daemons = daemons != null ? daemons : new Daemons(placement);
+        return daemons.on(placement.nodes().get(node));
+    }
+
+    /** A spare node joins, and its daemons start before any other pod can take their room. */
+    public Optional<Obstacle> provision(int node, Chance chance) {
+        placement.join(node);
+        daemonsOn(node)
+                .forEach(daemon -> placement.bind(
+                        placement.create(daemon.pod(), placement.index().shapeOf(daemon.pod())), node));
+        boolean overfull =
+                IntStream.range(0, placement.nodes().resources().size()).anyMatch(r -> placement.free(r, node) < 0);
+        return Obstacle.when(overfull, "NodeResourcesFit", () -> "its DaemonSets would not all fit on it")
+                .or(() -> react(node, chance));
     }
 
     public Optional<Obstacle> remove(int node, Chance chance) {

@@ -51,8 +51,18 @@ public record SavedPlan(List<Step> steps, Set<String> drained) {
             case "uncordon" -> new Step.Uncordon(wave, step.get("node").text());
             case "remove" ->
                 new Step.Remove(wave, step.get("node").text(), new NodeOwner(NodeOwner.Kind.UNKNOWN, ""), null);
+            case "provision" ->
+                new Step.Provision(
+                        wave,
+                        step.get("node").text(),
+                        step.get("instanceType").text(""),
+                        step.get("pool").text(""),
+                        Manifests.read(step.get("node").text(), step.get("manifest")),
+                        step.get("daemons").strings(),
+                        step.get("allocatableEstimated").bool(false),
+                        step.get("nodeClassRef").orNull(Value::stringMap));
             case "evict" -> evict(wave, step);
-            default -> throw step.get("action").expected("evict, cordon, uncordon or remove");
+            default -> throw step.get("action").expected("evict, cordon, uncordon, provision or remove");
         };
     }
 

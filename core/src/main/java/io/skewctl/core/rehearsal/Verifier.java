@@ -3,6 +3,7 @@ package io.skewctl.core.rehearsal;
 import io.skewctl.core.disruption.Guard;
 import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.disruption.Wave;
+import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Judges finished steps against a snapshot, on a placement of its own that no search has touched. */
 public final class Verifier {
@@ -34,7 +36,13 @@ public final class Verifier {
 
     private Verifier(
             Snapshot snapshot, SchedulerConfig config, Protections protections, List<Step> steps, Set<String> drained) {
-        placement = new Placement(snapshot);
+        Set<String> names = snapshot.nodes().stream().map(Node::name).collect(Collectors.toCollection(HashSet::new));
+        placement = new Placement(
+                snapshot,
+                steps.stream()
+                        .filter(step -> step instanceof Step.Provision && names.add(step.node()))
+                        .map(step -> Manifests.toNode(((Step.Provision) step).manifest()))
+                        .toList());
         Scheduler scheduler = new Scheduler(placement, config);
         rehearsal = new Rehearsal(scheduler);
         guard = new Guard(scheduler, protections);
@@ -66,7 +74,7 @@ public final class Verifier {
         }
         Optional<Verdict> unfinished = unfinished();
         placement.rollBack(0);
-        return unfinished.orElseGet(new Prover(rehearsal, cues, true)::prove);
+        return unfinished.orElseGet(Prover.ofWholePlan(rehearsal, cues)::prove);
     }
 
     private Optional<Verdict> unfinished() {
@@ -121,8 +129,9 @@ public final class Verifier {
 
     private Optional<Obstacle> change(Step step) {
         int node = placement.nodes().numberOf(step.node());
-        if (node < 0 || !placement.present().get(node)) {
-            return invalid("the node is not in the cluster");
+        boolean adds = step instanceof Step.Provision;
+        if (node < 0 || placement.present().get(node) == adds) {
+            return invalid(adds ? "the cluster already has a node of that name" : "the node is not in the cluster");
         }
         if (step instanceof Step.Uncordon && placement.nodes().get(node).unschedulable()) {
             return Optional.of(
@@ -130,8 +139,19 @@ public final class Verifier {
         }
         Cue cue = new Cue(step, node, null);
         cues.add(cue);
-        Optional<Obstacle> kept = step instanceof Step.Remove ? guard.keeps(node) : Optional.empty();
+        Optional<Obstacle> kept =
+                step instanceof Step.Remove ? guard.keeps(node).or(() -> disrupt(node)) : Optional.empty();
         return kept.or(() -> cue.play(rehearsal, Chance.EXPECTED));
+    }
+
+    private Optional<Obstacle> disrupt(int node) {
+        Optional<Obstacle> obstacle = wave.poolKeeps(node)
+                .or(() -> Obstacle.when(
+                        !wave.admitsDisruption(node),
+                        "NodePool",
+                        () -> "its NodePool's budget for this wave is spent"));
+        wave.disrupt(node);
+        return obstacle;
     }
 
     private static Optional<Obstacle> invalid(String reason) {

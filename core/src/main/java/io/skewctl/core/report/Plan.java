@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The result of {@code plan}.
  *
  * @param drain the nodes that the plan empties and leaves cordoned; one that it cannot empty is under {@code blocked}
+ * @param costs null unless consolidation was a goal
  * @param before every node as the snapshot has it
  * @param after every node that is left, as predicted
  */
@@ -19,6 +20,7 @@ public record Plan(
         List<Step> steps,
         List<Blocked> blocked,
         Summary summary,
+        @Nullable Costs costs,
         List<NodeUsage> before,
         List<NodeUsage> after)
         implements Report {

@@ -3,6 +3,7 @@ package io.skewctl.core.report;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a plan. Steps run in the order listed. */
@@ -64,6 +65,30 @@ public sealed interface Step {
         TIED,
         /** kube-scheduler may not score every node. */
         SAMPLED
+    }
+
+    /**
+     * Adds a node.
+     *
+     * @param node a name for it within the plan; the real node will have another
+     * @param daemons one existing pod of each DaemonSet that will run there and has one
+     * @param allocatableEstimated no live node has this type, so its allocatable is worked out from its nominal size
+     * @param nodeClassRef the {@code group}, {@code kind} and {@code name} that a NodeClaim needs; null without Karpenter
+     */
+    record Provision(
+            int wave,
+            String node,
+            String instanceType,
+            String pool,
+            NodeManifest manifest,
+            List<String> daemons,
+            boolean allocatableEstimated,
+            @Nullable Map<String, String> nodeClassRef)
+            implements Step {
+        @Override
+        public String action() {
+            return "provision";
+        }
     }
 
     /** Marks a node unschedulable. */

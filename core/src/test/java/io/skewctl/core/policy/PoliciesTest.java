@@ -112,7 +112,7 @@ class PoliciesTest {
                                         new TreeMap<>(Map.of("cpu", 10.0)),
                                         true,
                                         1)),
-                        new Consolidation(Scope.ALL, new TreeMap<>(Map.of("memory", 40.0))),
+                        Consolidation.below(Scope.ALL, new TreeMap<>(Map.of("memory", 40.0))),
                         List.of()));
     }
 

@@ -18,14 +18,20 @@ public final class Planning {
 
     /** {@code policy} and {@code schedulerConfig} are YAML; empty for the defaults. */
     public static Skewctl load(ClusterBuilder cluster, String policy, String schedulerConfig) {
+        return load(cluster, policy, schedulerConfig, "");
+    }
+
+    public static Skewctl load(ClusterBuilder cluster, String policy, String schedulerConfig, String catalog) {
         try {
             Path directory = Files.createTempDirectory("skewctl-test");
             Path policyFile = Files.writeString(directory.resolve("policy.yaml"), policy);
             Path configFile = Files.writeString(
                     directory.resolve("scheduler.yaml"),
                     "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n" + schedulerConfig);
+            Path catalogFile = Files.writeString(directory.resolve("catalog.csv"), catalog);
             try {
                 return Skewctl.builder()
+                        .catalog(catalog.isEmpty() ? null : catalogFile)
                         .snapshot(
                                 "test", new ByteArrayInputStream(cluster.json().getBytes(StandardCharsets.UTF_8)))
                         .policy(policy.isEmpty() ? null : policyFile)
@@ -34,6 +40,7 @@ public final class Planning {
             } finally {
                 Files.delete(policyFile);
                 Files.delete(configFile);
+                Files.delete(catalogFile);
                 Files.delete(directory);
             }
         } catch (IOException e) {

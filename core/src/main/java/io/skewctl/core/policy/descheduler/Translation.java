@@ -124,7 +124,7 @@ public final class Translation {
         } else if (plugin instanceof Plugin.RemovePodsViolatingTopologySpreadConstraint spread) {
             intents.add(new Intent.Spread(scope, spread.hard(), spread.soft()));
         } else if (plugin instanceof Plugin.HighNodeUtilization high) {
-            consolidation = new Consolidation(scope, high.thresholds());
+            consolidation = Consolidation.below(scope, high.thresholds());
             if (high.numberOfNodes() > 0) {
                 leaveOut("numberOfNodes of HighNodeUtilization", "a plan removes even a single node that can go");
             }

@@ -1,0 +1,107 @@
+package io.skewctl.cli.text;
+
+import io.skewctl.cli.terminal.Line;
+import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Style;
+import io.skewctl.cli.terminal.Table;
+import io.skewctl.core.report.Costs;
+import io.skewctl.core.report.Plan;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a consolidation saves: by pool, by group of steps, and what each blocker costs. */
+final class CostsText {
+    private static final int MAX_ROWS = 12;
+    private static final int MAX_NAMES = 3;
+
+    private CostsText() {}
+
+    /** Such as {@code Saves $4.37 an hour, $3,190 a month (estimate).} */
+    static String headline(Costs costs) {
+        return "Saves " + hourly(costs.hourlySaving()) + " an hour, " + monthly(costs.monthlySaving()) + " a month"
+                + label(costs) + ".";
+    }
+
+    static void write(Plan.Summary summary, Costs costs, Page page) {
+        pools(costs, page.heading("Cost" + label(costs)));
+        page.paragraph(
+                0,
+                Line.of("In all " + hourly(summary.hourlyCostBefore()) + " "
+                        + page.screen().arrow() + " " + hourly(summary.hourlyCostAfter())
+                        + " an hour. No plan can cost less than " + hourly(summary.hourlyCostLowerBound())
+                        + ", a gap of " + costs.gapPercent() + "%."));
+        if (costs.groups().size() > 1) {
+            page.heading("Independent groups of steps, best first" + label(costs));
+            list(costs.groups(), "group", page, group -> group(group, page));
+        }
+        if (!costs.blockers().isEmpty()) {
+            page.heading("What the blockers cost" + label(costs));
+            list(
+                    costs.blockers(),
+                    "blocker",
+                    page,
+                    blocker -> Line.of(monthly(blocker.monthlyCost()) + " a month: ", Style.CAUTION)
+                            .add(blocker.subject() + " (" + blocker.code() + ") keeps "
+                                    + Words.count(blocker.nodes().size(), "node")));
+        }
+    }
+
+    private static void pools(Costs costs, Page page) {
+        Table table = new Table(List.of("POOL", "NODES", "AN HOUR", "SAVES A MONTH", "FREE CPU", "FREE MEMORY"));
+        String arrow = " " + page.screen().arrow() + " ";
+        List<Costs.Pool> shown = page.first(
+                MAX_ROWS,
+                costs.pools().stream()
+                        .sorted(Comparator.comparingDouble(pool -> -pool.hourlySaving()))
+                        .toList());
+        for (Costs.Pool pool : shown) {
+            table.row(List.of(
+                    Line.of(pool.name()),
+                    Line.of(pool.nodesBefore() + arrow + pool.nodesAfter()),
+                    Line.of(hourly(pool.hourlyCostBefore()) + arrow + hourly(pool.hourlyCostAfter())),
+                    Line.of(monthly(pool.monthlySaving()), pool.monthlySaving() > 0 ? Style.GOOD : Style.FAINT),
+                    Line.of(Math.round(pool.cpuHeadroomPercent()) + "%"),
+                    Line.of(Math.round(pool.memoryHeadroomPercent()) + "%")));
+        }
+        table.addTo(page);
+        if (shown.size() < costs.pools().size()) {
+            page.omitted(0, Words.count(costs.pools().size() - shown.size(), "more pool"));
+        }
+    }
+
+    private static Line group(Costs.Group group, Page page) {
+        String waves = group.firstWave() == group.lastWave()
+                ? "wave " + group.firstWave()
+                : "waves " + group.firstWave() + "-" + group.lastWave();
+        String added = group.provisioned().isEmpty()
+                ? ""
+                : ", add " + group.provisioned().size();
+        return Line.of(monthly(group.monthlySaving()) + " a month: ", Style.GOOD)
+                .add("in " + Words.list(group.pools(), MAX_NAMES, page) + " remove "
+                        + Words.count(group.removed().size(), "node") + added + ", with "
+                        + Words.count(group.evictions(), "eviction") + " (" + waves + ")");
+    }
+
+    private static <T> void list(List<T> items, String noun, Page page, Function<T, Line> line) {
+        List<T> shown = page.first(MAX_ROWS, items);
+        shown.forEach(item -> page.item(Line.of("  - "), line.apply(item)));
+        if (shown.size() < items.size()) {
+            page.omitted(2, Words.count(items.size() - shown.size(), "more " + noun));
+        }
+    }
+
+    private static String label(Costs costs) {
+        return costs.estimated() ? " (estimate)" : "";
+    }
+
+    private static String hourly(@Nullable Double amount) {
+        return String.format(Locale.ROOT, "$%,.2f", amount);
+    }
+
+    private static String monthly(double amount) {
+        return String.format(Locale.ROOT, "$%,.0f", amount);
+    }
+}

@@ -1,0 +1,313 @@
+package io.skewctl.core.packing;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** An assignment of pods to nodes that a search changes and rolls back. */
+final class Packing {
+    /** A large problem looks at this many nodes for a pod, taking up where the last look ended. */
+    private static final int WINDOW = 400;
+
+    final Problem problem;
+    final List<Bin> bins = new ArrayList<>();
+    final List<Piece> pieces = new ArrayList<>();
+    /** One over the average allocatable, so that resources can be added up. */
+    private final double[] scale;
+
+    private final double[] spare;
+    private final long[][] allowances;
+    private final BitSet open = new BitSet();
+    private final List<Integer> closed = new ArrayList<>();
+    private final List<Runnable> journal = new ArrayList<>();
+    private double cost;
+    private int moves;
+    private int cursor;
+    long work;
+
+    static final class Bin {
+        final int index;
+        final int slot;
+        final Problem.Host host;
+        final long[] free;
+        final List<Piece> pieces = new ArrayList<>();
+        /** The pieces that started here. */
+        final List<Piece> natives = new ArrayList<>();
+
+        Bin(int index, int slot, Problem.Host host) {
+            this.index = index;
+            this.slot = slot;
+            this.host = host;
+            free = host.room().clone();
+        }
+
+        boolean hasRoomFor(Problem.Kind kind) {
+            long[] size = kind.size();
+            for (int r = 0; r < size.length; r++) {
+                if (size[r] > free[r] && size[r] > 0) {
+                    return false;
+                }
+            }
+            return kind.conflicts().isEmpty()
+                    || pieces.stream().noneMatch(other -> kind.conflicts().get(other.kind.id()));
+        }
+
+        void add(Piece piece) {
+            pieces.add(piece);
+            Arrays.setAll(free, r -> free[r] - piece.kind.size()[r]);
+        }
+
+        void remove(Piece piece) {
+            pieces.remove(piece);
+            Arrays.setAll(free, r -> free[r] + piece.kind.size()[r]);
+        }
+    }
+
+    static final class Piece {
+        static final Comparator<Piece> LARGEST_FIRST =
+                Comparator.comparingDouble((Piece piece) -> -piece.volume).thenComparingInt(piece -> piece.index);
+
+        final int index;
+        final Problem.Kind kind;
+        final int home;
+        final boolean pinned;
+        final double volume;
+
+        @Nullable
+        Bin bin;
+
+        Piece(int index, Problem.Item item, double volume) {
+            this.index = index;
+            kind = item.kind();
+            home = item.home();
+            pinned = item.pinned();
+            this.volume = volume;
+        }
+
+        boolean isHome() {
+            return bin != null && bin.index == home;
+        }
+
+        boolean mayUse(int slot) {
+            return slot == home || kind.slots().get(slot);
+        }
+    }
+
+    Packing(Problem problem) {
+        this.problem = problem;
+        scale = IntStream.range(0, problem.resources())
+                .mapToDouble(r -> 1
+                        / problem.nodes().stream()
+                                .mapToLong(n -> n.allocatable()[r])
+                                .filter(a -> a > 0)
+                                .average()
+                                .orElse(1))
+                .toArray();
+        spare = Arrays.stream(problem.demand()).mapToDouble(amount -> -amount).toArray();
+        allowances = Arrays.stream(problem.allowances()).map(long[]::clone).toArray(long[][]::new);
+        for (Problem.Host node : problem.nodes()) {
+            bins.add(new Bin(bins.size(), bins.size(), node));
+            count(bins.get(bins.size() - 1), 1);
+        }
+        for (Problem.Item item : problem.items()) {
+            Piece piece = new Piece(pieces.size(), item, volume(item.kind().size()));
+            pieces.add(piece);
+            bins.get(item.home()).natives.add(piece);
+            bins.get(item.home()).add(piece);
+            piece.bin = bins.get(item.home());
+        }
+    }
+
+    double volume(long[] amounts) {
+        double volume = 0;
+        for (int r = 0; r < amounts.length; r++) {
+            volume += amounts[r] * scale[r];
+        }
+        return volume;
+    }
+
+    double cost() {
+        return cost;
+    }
+
+    int moves() {
+        return moves;
+    }
+
+    boolean isOpen(Bin bin) {
+        return open.get(bin.index);
+    }
+
+    boolean isNew(Bin bin) {
+        return bin.index >= problem.nodes().size();
+    }
+
+    List<Bin> openBins() {
+        return open.stream().mapToObj(bins::get).toList();
+    }
+
+    List<Integer> closed() {
+        return List.copyOf(closed);
+    }
+
+    boolean mayClose(Bin bin) {
+        return isOpen(bin) && bin.host.removable() && bin.pieces.stream().noneMatch(piece -> piece.pinned);
+    }
+
+    /** Whether the open nodes together have room for every pod, and the headroom besides. */
+    boolean hasTotalRoom() {
+        return Arrays.stream(spare).allMatch(amount -> amount >= 0);
+    }
+
+    boolean mayAdd(Problem.Host offer) {
+        return IntStream.range(0, spare.length).allMatch(r -> offer.capacity()[r] <= allowances[offer.pool()][r]);
+    }
+
+    int mark() {
+        return journal.size();
+    }
+
+    void rollBack(int mark) {
+        while (journal.size() > mark) {
+            journal.remove(journal.size() - 1).run();
+        }
+    }
+
+    /** Runs a change, and keeps it only if it succeeds and leaves the packing better. */
+    boolean improve(BooleanSupplier change) {
+        int mark = mark();
+        double costBefore = cost;
+        int movesBefore = moves;
+        if (change.getAsBoolean() && hasTotalRoom() && Solution.isBetter(cost, moves, costBefore, movesBefore)) {
+            return true;
+        }
+        rollBack(mark);
+        return false;
+    }
+
+    /** Puts a piece in a bin, or in none. */
+    void move(Piece piece, @Nullable Bin to) {
+        Bin from = piece.bin;
+        relocate(piece, to);
+        journal.add(() -> relocate(piece, from));
+    }
+
+    private void relocate(Piece piece, @Nullable Bin to) {
+        moves += piece.isHome() ? 1 : 0;
+        if (piece.bin != null) {
+            piece.bin.remove(piece);
+        }
+        piece.bin = to;
+        if (to != null) {
+            to.add(piece);
+        }
+        moves -= piece.isHome() ? 1 : 0;
+    }
+
+    /** Returns the pieces that it held, which are now in no bin. */
+    List<Piece> close(Bin bin) {
+        List<Piece> homeless = new ArrayList<>(bin.pieces);
+        homeless.sort(Piece.LARGEST_FIRST);
+        homeless.forEach(piece -> move(piece, null));
+        count(bin, -1);
+        closed.add(bin.index);
+        journal.add(() -> {
+            count(bin, 1);
+            closed.remove(closed.size() - 1);
+        });
+        return homeless;
+    }
+
+    /** Its own pods come back. */
+    void reopen(Bin bin) {
+        int position = closed.lastIndexOf(bin.index);
+        count(bin, 1);
+        closed.remove(position);
+        journal.add(() -> {
+            count(bin, -1);
+            closed.add(position, bin.index);
+        });
+        bin.natives.forEach(piece -> move(piece, bin));
+    }
+
+    Bin add(int slot) {
+        Bin bin = new Bin(bins.size(), slot, problem.host(slot));
+        bins.add(bin);
+        count(bin, 1);
+        journal.add(() -> {
+            count(bin, -1);
+            bins.remove(bins.size() - 1);
+        });
+        return bin;
+    }
+
+    private void count(Bin bin, int sign) {
+        open.set(bin.index, sign > 0);
+        cost += sign * bin.host.cost();
+        for (int r = 0; r < spare.length; r++) {
+            spare[r] += sign * problem.usable(bin.host, r);
+            if (isNew(bin)) {
+                allowances[bin.host.pool()][r] -= sign * bin.host.capacity()[r];
+            }
+        }
+    }
+
+    /** The open bins that the piece may use: all of them in a small problem, and the next few in a large one. */
+    List<Bin> optionsFor(Piece piece) {
+        List<Bin> options = new ArrayList<>();
+        int count = bins.size();
+        int start = count > WINDOW ? cursor % count : 0;
+        for (int step = 0; step < count && options.size() < WINDOW; step++) {
+            int index = start + step < count ? start + step : start + step - count;
+            if (open.get(index) && piece.mayUse(bins.get(index).slot)) {
+                options.add(bins.get(index));
+                cursor = index + 1;
+            }
+        }
+        work += options.size() + 10;
+        return options;
+    }
+
+    /** Puts the piece back home if it can, and else where it leaves least behind. False if it fits nowhere. */
+    boolean place(Piece piece) {
+        Bin best = null;
+        double least = Double.MAX_VALUE;
+        for (Bin bin : optionsFor(piece)) {
+            if (bin.hasRoomFor(piece.kind)) {
+                double left = bin.index == piece.home ? -1 : leftBehind(bin, piece);
+                best = left < least ? bin : best;
+                least = Math.min(left, least);
+            }
+        }
+        if (best != null) {
+            move(piece, best);
+        }
+        return best != null;
+    }
+
+    /** The squared length of what would stay free, so that a lopsided remainder counts for more. */
+    private double leftBehind(Bin bin, Piece piece) {
+        double sum = 0;
+        for (int r = 0; r < scale.length; r++) {
+            double left = (bin.free[r] - piece.kind.size()[r]) * scale[r];
+            sum += left * left;
+        }
+        return sum;
+    }
+
+    /** Places what it can, and returns the rest. */
+    List<Piece> placeAll(List<Piece> homeless) {
+        List<Piece> left = new ArrayList<>();
+        for (Piece piece : homeless) {
+            if (piece.bin == null && !place(piece)) {
+                left.add(piece);
+            }
+        }
+        return left;
+    }
+}

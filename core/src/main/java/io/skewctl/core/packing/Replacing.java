@@ -1,0 +1,199 @@
+package io.skewctl.core.packing;
+
+import io.skewctl.core.packing.Packing.Bin;
+import io.skewctl.core.packing.Packing.Piece;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** Replaces a few nodes at a time by cheaper new ones. Every pool gets effort in proportion to its size. */
+final class Replacing {
+    private static final int MOST_AT_ONCE = 5;
+    private static final int MOST_PASSES = 4;
+    private static final int RANDOM_SETS = 60;
+    private static final int MOST_OFFERS_TRIED = 12;
+
+    private final Packing packing;
+    private final Problem problem;
+
+    /** A new node, not yet added, with the pieces that it would take. */
+    private record Load(int slot, List<Piece> pieces) {}
+
+    Replacing(Packing packing) {
+        this.packing = packing;
+        problem = packing.problem;
+    }
+
+    void run() {
+        int[] pools =
+                problem.nodes().stream().mapToInt(Problem.Host::pool).distinct().toArray();
+        for (int pool : pools) {
+            for (int pass = 0; pass < MOST_PASSES && improve(pool, new SplittableRandom(pass)); pass++) {
+                packing.pieces.stream().filter(piece -> !piece.isHome()).forEach(this::sendHome);
+            }
+        }
+    }
+
+    private void sendHome(Piece piece) {
+        Bin home = packing.bins.get(piece.home);
+        if (packing.isOpen(home) && home.hasRoomFor(piece.kind)) {
+            packing.move(piece, home);
+        }
+    }
+
+    /** Tries each run of neighbours among the worst value for money, and then some sets at random. */
+    private boolean improve(int pool, SplittableRandom random) {
+        boolean improved = false;
+        for (int size = 1; size <= MOST_AT_ONCE; size++) {
+            List<Bin> bins = candidates(pool);
+            int stride = bins.size() > RANDOM_SETS ? size : 1;
+            for (int start = 0; start + size <= bins.size(); start += stride) {
+                improved |= replace(bins.subList(start, start + size));
+            }
+        }
+        List<Bin> bins = candidates(pool);
+        for (int tries = 0; tries < RANDOM_SETS && bins.size() > 2; tries++) {
+            int size = 2 + random.nextInt(Math.min(MOST_AT_ONCE, bins.size()) - 1);
+            if (replace(random.ints(0, bins.size())
+                    .distinct()
+                    .limit(size)
+                    .mapToObj(bins::get)
+                    .toList())) {
+                improved = true;
+                bins = candidates(pool);
+            }
+        }
+        return improved;
+    }
+
+    private List<Bin> candidates(int pool) {
+        return packing.openBins().stream()
+                .filter(bin -> bin.host.pool() == pool && packing.mayClose(bin))
+                .sorted(Comparator.comparingDouble(bin -> volume(bin.pieces) / bin.host.cost()))
+                .toList();
+    }
+
+    private boolean replace(List<Bin> bins) {
+        // With the holes in other nodes, and without: filling them can leave an awkward remainder.
+        return bins.stream().allMatch(packing::isOpen) && (replace(bins, false) || replace(bins, true));
+    }
+
+    private boolean replace(List<Bin> bins, boolean usesHoles) {
+        return packing.improve(() -> {
+            List<Piece> homeless = new ArrayList<>();
+            bins.forEach(bin -> homeless.addAll(packing.close(bin)));
+            homeless.sort(Piece.LARGEST_FIRST);
+            double budget = bins.stream().mapToDouble(bin -> bin.host.cost()).sum() + Solution.EPSILON;
+            List<Piece> left = usesHoles ? packing.placeAll(homeless) : homeless;
+            return left.isEmpty() || cheapestCover(left, budget).map(this::add).orElse(false);
+        });
+    }
+
+    private boolean add(List<Load> cover) {
+        for (Load load : cover) {
+            if (!packing.mayAdd(problem.host(load.slot()))) {
+                return false;
+            }
+            Bin bin = packing.add(load.slot());
+            load.pieces().forEach(piece -> packing.move(piece, bin));
+        }
+        return true;
+    }
+
+    /** Leads with each of the most promising offers in turn, and takes the best value for whatever that one cannot hold. */
+    private Optional<List<Load>> cheapestCover(List<Piece> pieces, double budget) {
+        List<Integer> slots = IntStream.range(
+                        problem.nodes().size(),
+                        problem.nodes().size() + problem.offers().size())
+                .filter(slot -> problem.host(slot).cost() < budget && packing.mayAdd(problem.host(slot)))
+                .filter(slot ->
+                        pieces.stream().anyMatch(piece -> piece.kind.slots().get(slot)))
+                .boxed()
+                .sorted(Comparator.comparingDouble(slot -> problem.host(slot).cost()))
+                .toList();
+        Set<Double> prices = new HashSet<>();
+        return byValue(slots, pieces).stream()
+                // Offers at one price are mostly one type in several zones.
+                .filter(load -> prices.add(problem.host(load.slot()).cost()))
+                .limit(MOST_OFFERS_TRIED)
+                .flatMap(lead -> cover(pieces, lead.slot(), slots, budget).stream())
+                .min(Comparator.comparingDouble(this::cost));
+    }
+
+    private Optional<List<Load>> cover(List<Piece> pieces, int lead, List<Integer> slots, double budget) {
+        List<Load> cover = new ArrayList<>();
+        List<Piece> left = new ArrayList<>(pieces);
+        while (!left.isEmpty()) {
+            Load load = fill(lead, left);
+            if (load.pieces().isEmpty()) {
+                List<Load> others = byValue(slots, left);
+                if (others.isEmpty()) {
+                    return Optional.empty();
+                }
+                load = others.get(0);
+            }
+            cover.add(downsize(load, slots));
+            left.removeAll(new HashSet<>(load.pieces()));
+            if (cost(cover) >= budget) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(cover);
+    }
+
+    /** What each offer would take of the pieces, the most for the money first. */
+    private List<Load> byValue(List<Integer> slots, List<Piece> pieces) {
+        return slots.stream()
+                .map(slot -> fill(slot, pieces))
+                .filter(load -> !load.pieces().isEmpty())
+                .sorted(Comparator.comparingDouble(
+                        load -> problem.host(load.slot()).cost() / volume(load.pieces())))
+                .toList();
+    }
+
+    /** The cheapest offer that holds the same pieces. {@code slots} are by rising cost. */
+    private Load downsize(Load load, List<Integer> slots) {
+        long[] total = new long[problem.resources()];
+        load.pieces()
+                .forEach(
+                        piece -> Arrays.setAll(total, r -> total[r] + piece.kind.size()[r]));
+        for (int slot : slots) {
+            long[] room = problem.host(slot).room();
+            if (IntStream.range(0, total.length).allMatch(r -> total[r] <= room[r])
+                    && load.pieces().stream().allMatch(piece -> piece.mayUse(slot))) {
+                return new Load(slot, load.pieces());
+            }
+        }
+        return load;
+    }
+
+    private Load fill(int slot, List<Piece> pieces) {
+        Bin bin = new Bin(-1, slot, problem.host(slot));
+        for (Piece piece : pieces) {
+            if (piece.mayUse(slot) && bin.hasRoomFor(piece.kind)) {
+                bin.add(piece);
+            }
+        }
+        return new Load(slot, bin.pieces);
+    }
+
+    private double cost(List<Load> cover) {
+        return cover.stream()
+                .mapToDouble(load -> problem.host(load.slot()).cost())
+                .sum();
+    }
+
+    private static double volume(List<Piece> pieces) {
+        double volume = 0;
+        for (Piece piece : pieces) {
+            volume += piece.volume;
+        }
+        return volume;
+    }
+}

@@ -1,0 +1,104 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.NodeConstraints;
+import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodSpec;
+import io.skewctl.core.model.PodStatus;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Which DaemonSets would put a pod on a new node. */
+public final class Daemons {
+    private final Placement placement;
+    private final List<Daemon> daemons = new ArrayList<>();
+
+    /**
+     * One DaemonSet.
+     *
+     * @param pod a live pod, whose requests have been through admission; failing that, one made from the template
+     * @param eligibility the template, since a live pod is pinned to its node
+     */
+    public record Daemon(Pod pod, boolean live, PodSpec eligibility) {}
+
+    public Daemons(Placement placement) {
+        this.placement = placement;
+        Map<Owner, Pod> live = new HashMap<>();
+        for (Replica replica : placement.originals()) {
+            if (replica.pod().isControlledBy("DaemonSet")
+                    && replica.isSettled()
+                    && !replica.pod().terminating()) {
+                live.putIfAbsent(replica.pod().controller(), replica.pod());
+            }
+        }
+        placement.snapshot().controllers().values().stream()
+                .filter(controller -> controller.id().is("DaemonSet"))
+                .forEach(controller ->
+                        daemonOf(controller, live.get(controller.id())).ifPresent(daemons::add));
+    }
+
+    private static Optional<Daemon> daemonOf(Controller controller, @Nullable Pod live) {
+        Controller.Template template = controller.template();
+        if (template == null) {
+            // The pod's own affinity was overwritten by its pin, so this may count a daemon too many.
+            return Optional.ofNullable(live).map(pod -> {
+                NodeConstraints unpinned =
+                        new NodeConstraints(pod.spec().nodeConstraints().nodeSelector(), null, List.of());
+                return new Daemon(
+                        pod,
+                        true,
+                        pod.spec()
+                                .with(pod.spec().demand(), unpinned, pod.spec().tolerations()));
+            });
+        }
+        if (controller.pinsNode()) {
+            return Optional.empty();
+        }
+        Owner id = controller.id();
+        Pod pod = live != null
+                ? live
+                : new Pod(
+                        id.namespace(),
+                        id.name(),
+                        "",
+                        template.labels(),
+                        Map.of(),
+                        id,
+                        List.of(),
+                        null,
+                        false,
+                        null,
+                        template.spec(),
+                        PodStatus.NEW);
+        return Optional.of(new Daemon(pod, live != null, template.spec()));
+    }
+
+    public List<Daemon> on(Node node) {
+        return daemons.stream()
+                .filter(daemon -> daemon.eligibility().nodeConstraints().allows(node))
+                .filter(daemon -> node.taints().stream()
+                        .allMatch(t -> !t.isHard()
+                                || t.isToleratedBy(daemon.eligibility().tolerations())))
+                .toList();
+    }
+
+    /** What is left of each resource once they run there. Negative if they do not all fit. */
+    public long[] roomOn(Node node) {
+        long[] room = placement.nodes().vector(node.allocatable());
+        for (Daemon daemon : on(node)) {
+            Shape shape = placement.index().shapeOf(daemon.pod());
+            Arrays.setAll(room, resource -> room[resource] - shape.request(resource));
+        }
+        return room;
+    }
+}

@@ -1,0 +1,192 @@
+package io.skewctl.core.plan;
+
+import static io.skewctl.core.testing.Planning.blocked;
+import static io.skewctl.core.testing.Planning.load;
+import static io.skewctl.core.testing.Planning.nodes;
+import static io.skewctl.core.testing.Planning.plan;
+import static io.skewctl.core.testing.Planning.script;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skewctl.core.PlanOptions;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.report.Blocked;
+import io.skewctl.core.report.Costs;
+import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Step;
+import io.skewctl.core.testing.ClusterBuilder;
+import io.skewctl.core.testing.NodeBuilder;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReplacementTest {
+    private static final String CATALOG = """
+            instanceType,cpu,memoryGiB,pricePerHour,maxPods,arch
+            m7g.2xlarge,8,32,0.3264,58,arm64
+            r7g.2xlarge,8,64,0.4284,58,arm64
+            r5.2xlarge,8,64,0.30,58,amd64
+            """;
+    private static final String CONSOLIDATE = "goals: [consolidate]\n";
+
+    private static void karpenter(NodeBuilder node, String capacityType) {
+        node.cpu("7910m")
+                .memory("29317Mi")
+                .pods(58)
+                .zone("a")
+                .taint("dedicated", "x", "NoSchedule")
+                .label(Node.KARPENTER_POOL, "x")
+                .label(Node.INSTANCE_TYPE, "m7g.2xlarge")
+                .label(Node.ARCH, "arm64")
+                .label("karpenter.sh/capacity-type", capacityType);
+    }
+
+    /** Two nodes with one large pod each. {@code pool} adds keys to the NodePool's spec, and {@code requirements} to its template. */
+    private static ClusterBuilder twoHalfUsedNodes(String pool, String requirements) {
+        return new ClusterBuilder()
+                .node("x1", n -> karpenter(n, "on-demand"))
+                .node("x2", n -> karpenter(n, "on-demand"))
+                .deployment(
+                        "shop/big",
+                        p -> p.requests("3", "25G")
+                                .spec("tolerations: [{key: dedicated, operator: Exists}]")
+                                .on("x1", "x2"))
+                .daemonSet(
+                        "kube-system/agent",
+                        p -> p.requests("100m", "100Mi")
+                                .spec("tolerations: [{operator: Exists}]")
+                                .on("x1", "x2"))
+                .daemonSet("kube-system/elsewhere", p -> p.requests("7", "1Gi"))
+                .object("{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: x}, spec: {" + pool
+                        + " template: {spec: {"
+                        + "taints: [{key: dedicated, value: x, effect: NoSchedule}], requirements: [" + requirements
+                        + "]}}}}");
+    }
+
+    private static Plan consolidate(ClusterBuilder cluster, String policy) {
+        return load(cluster, CONSOLIDATE + policy, "", CATALOG).plan(new PlanOptions());
+    }
+
+    private static List<String> types(Plan plan) {
+        return plan.steps().stream()
+                .filter(Step.Provision.class::isInstance)
+                .map(step -> ((Step.Provision) step).instanceType())
+                .toList();
+    }
+
+    @Test
+    void twoNodesBecomeOneOfTheSameArchitectureWithinThePoolsBudget() {
+        Plan plan = consolidate(twoHalfUsedNodes("", ""), "");
+
+        assertThat(script(plan))
+                .containsExactly(
+                        "1 provision new-1",
+                        "2 cordon x1",
+                        "2 cordon x2",
+                        "2 shop/big-0 x1>new-1",
+                        "3 remove x1",
+                        "4 shop/big-1 x2>new-1",
+                        "5 remove x2");
+        Step.Provision added = (Step.Provision) plan.steps().get(0);
+        assertThat(added.instanceType()).isEqualTo("r7g.2xlarge");
+        assertThat(added.daemons()).containsExactly("kube-system/agent-0");
+        assertThat(added.allocatableEstimated()).isTrue();
+        assertThat(added.manifest().status().allocatable())
+                .containsEntry("cpu", "7910m")
+                .containsEntry("memory", Long.toString(59568L << 20));
+        assertThat(plan.costs().hourlySaving()).isEqualTo(0.2244);
+        assertThat(plan.costs().monthlySaving()).isEqualTo(163.81);
+        assertThat(plan.costs().estimated()).isFalse();
+        assertThat(plan.summary().hourlyCostLowerBound()).isBetween(0.3, 0.4284);
+    }
+
+    @Test
+    void changesArchitectureOnlyIfThePolicySaysSo() {
+        assertThat(types(consolidate(twoHalfUsedNodes("", ""), "consolidate: {changeArchitecture: true}")))
+                .containsExactly("r5.2xlarge");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            ""                                                        | {key: karpenter.k8s.aws/instance-category, operator: In, values: [c, m]}
+            ""                                                        | {key: karpenter.k8s.aws/instance-hypervisor, operator: NotIn, values: [xen]}
+            limits: {cpu: 20},                                        | ""
+            disruption: {budgets: [{nodes: '0'}]},                    | ""
+            disruption: {consolidationPolicy: WhenEmpty},             | ""
+            disruption: {consolidateAfter: Never},                    | ""
+            disruption: {budgets: [{nodes: '0', schedule: '@daily', duration: 1h}]}, | ""
+            """)
+    void obeysTheNodePool(String pool, String requirements) {
+        Plan plan = consolidate(twoHalfUsedNodes(pool, requirements), "");
+
+        assertThat(plan.steps()).isEmpty();
+        assertThat(plan.blocked()).extracting(Blocked::node).containsExactly("x1", "x2");
+    }
+
+    @Test
+    void aBudgetOutsideItsWindowDoesNotCount() {
+        String office = "disruption: {budgets: [{nodes: '0', schedule: '0 9 * * mon-fri', duration: 8h}]},";
+
+        assertThat(types(consolidate(twoHalfUsedNodes(office, ""), ""))).containsExactly("r7g.2xlarge");
+    }
+
+    @Test
+    void brakesLeaveTheGroupOut() {
+        assertThat(blocked(consolidate(twoHalfUsedNodes("", ""), "consolidate: {minSavings: 0.25}")))
+                .containsExactly("x1 MinSavings", "x2 MinSavings");
+        assertThat(consolidate(twoHalfUsedNodes("", ""), "consolidate: {headroom: 25}")
+                        .steps())
+                .isEmpty();
+        assertThat(consolidate(twoHalfUsedNodes("", ""), "consolidate: {headroom: 15}")
+                        .costs()
+                        .pools()
+                        .get(0)
+                        .memoryHeadroomPercent())
+                .isEqualTo(19.8);
+    }
+
+    @Test
+    void spotIsNeverSilentlyPricedAsOnDemandAndNoNodeIsFree() {
+        Plan plan = consolidate(
+                twoHalfUsedNodes("", "").node("x3", n -> karpenter(n, "spot")).node("odd"), "");
+
+        assertThat(plan.costs().estimated()).isTrue();
+        assertThat(plan.header().warnings()).anyMatch(warning -> warning.contains("no spot price for m7g.2xlarge"));
+        assertThat(plan.costs().pools().get(0).hourlyCostBefore()).isEqualTo(0.196);
+    }
+
+    @Test
+    void pricesWhatABudgetKeeps() {
+        ClusterBuilder cluster = new ClusterBuilder()
+                .nodes("home", "n1", "n2", "n3")
+                .barePods("shop/anchor", p -> p.requests("1", "1Gi").on("home"))
+                .deployment("shop/db", p -> p.requests("1500m", "1Gi").on("n1", "n2", "n3"))
+                .budget("shop/db", "maxUnavailable: 0");
+
+        // The pods would fit on two nodes, so lifting the budget frees two of its three.
+        assertThat(plan(cluster, CONSOLIDATE).costs().blockers().get(0))
+                .isEqualTo(new Costs.Blocker("PodDisruptionBudget", "shop/db", List.of("n1", "n2"), 0.392, 286.16));
+    }
+
+    @Test
+    void amongEqualCostsFewerEvictionsWin() {
+        ClusterBuilder cluster = new ClusterBuilder()
+                .nodes("many", "one")
+                .deployment("shop/small", p -> p.requests("100m", "100Mi").on("many", 8))
+                .deployment("shop/large", p -> p.requests("2", "1Gi").on("one"));
+
+        assertThat(nodes(plan(cluster, CONSOLIDATE), "evict")).containsExactly("one");
+    }
+
+    @Test
+    void gpusAndPodSlotsCount() {
+        ClusterBuilder cluster = new ClusterBuilder()
+                .node("g1", n -> n.resource("nvidia.com/gpu", "1").pods(3))
+                .node("g2", n -> n.resource("nvidia.com/gpu", "1").pods(3))
+                .node("plain", n -> n.pods(3))
+                .deployment("shop/train", p -> p.request("nvidia.com/gpu", "1").on("g1", "g2"))
+                .deployment("shop/idle", p -> p.on("g1", "g2").on("plain", 3));
+
+        assertThat(plan(cluster, CONSOLIDATE + "steer: exact").steps()).isEmpty();
+    }
+}

@@ -32,6 +32,23 @@ final class Rebalancing {
         if (intent instanceof Intent.Utilization utilization) {
             return new Overload(draft, intent.scope(), new UtilizationYardstick(draft, utilization));
         }
+        if (intent instanceof Intent.Duplicates duplicates) {
+            return new Duplicates(draft, duplicates);
+        }
+        if (intent instanceof Intent.Taints taints) {
+            return new BrokenRules(draft, intent.scope(), new BrokenRules.Taints(draft.placement.nodes(), taints));
+        }
+        if (intent instanceof Intent.NodeAffinity affinity) {
+            return new BrokenRules(
+                    draft,
+                    intent.scope(),
+                    affinity.preferred()
+                            ? new BrokenRules.PreferredAffinity(draft.scheduler)
+                            : new BrokenRules.RequiredAffinity(draft.placement.nodes()));
+        }
+        if (intent instanceof Intent.AntiAffinity) {
+            return new BrokenRules(draft, intent.scope(), new BrokenRules.AntiAffinity(draft.placement));
+        }
         if (intent instanceof Intent.Piles) {
             return new PiledReplicas(draft, intent.scope());
         }

@@ -1,6 +1,9 @@
 package io.skewctl.core.policy;
 
+import io.skewctl.core.model.Taint;
+import java.util.List;
 import java.util.SortedMap;
+import java.util.function.Predicate;
 
 /** One thing that the {@code balance} goal tries to even out, among the pods and nodes of its scope. */
 public sealed interface Intent {
@@ -28,4 +31,26 @@ public sealed interface Intent {
 
     /** Workloads with every replica on one node. */
     record Piles(Scope scope) implements Intent {}
+
+    /** More pods of one controller on a node than its even share. */
+    record Duplicates(Scope scope, List<String> excludedOwnerKinds) implements Intent {}
+
+    /** Pods whose node affinity their node no longer meets, or that another node meets better if {@code preferred}. */
+    record NodeAffinity(Scope scope, boolean preferred) implements Intent {}
+
+    /** Pods beside one that their required anti-affinity forbids. */
+    record AntiAffinity(Scope scope) implements Intent {}
+
+    /** Pods that do not tolerate a taint of their node. The lists hold {@code key} or {@code key=value}. */
+    record Taints(Scope scope, boolean includePreferNoSchedule, List<String> excluded, List<String> included)
+            implements Intent {
+
+        public boolean counts(Taint taint) {
+            Predicate<String> names =
+                    entry -> entry.equals(taint.key()) || entry.equals(taint.key() + "=" + taint.value());
+            return (taint.effect().equals(Taint.NO_SCHEDULE) || (includePreferNoSchedule && !taint.isHard()))
+                    && excluded.stream().noneMatch(names)
+                    && (included.isEmpty() || included.stream().anyMatch(names));
+        }
+    }
 }

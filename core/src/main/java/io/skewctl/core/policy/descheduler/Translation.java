@@ -123,6 +123,17 @@ public final class Translation {
             nodeLimit = Math.min(nodeLimit, low.nodeLimit());
         } else if (plugin instanceof Plugin.RemovePodsViolatingTopologySpreadConstraint spread) {
             intents.add(new Intent.Spread(scope, spread.hard(), spread.soft()));
+        } else if (plugin instanceof Plugin.RemoveDuplicates duplicates) {
+            intents.add(new Intent.Duplicates(scope, duplicates.excludeOwnerKinds()));
+        } else if (plugin instanceof Plugin.RemovePodsViolatingNodeTaints taints) {
+            intents.add(new Intent.Taints(
+                    scope, taints.includePreferNoSchedule(), taints.excludedTaints(), taints.includedTaints()));
+        } else if (plugin instanceof Plugin.RemovePodsViolatingNodeAffinity affinity) {
+            affinity.nodeAffinityType()
+                    .forEach(
+                            type -> intents.add(new Intent.NodeAffinity(scope, type == Plugin.AffinityType.PREFERRED)));
+        } else if (plugin instanceof Plugin.RemovePodsViolatingInterPodAntiAffinity) {
+            intents.add(new Intent.AntiAffinity(scope));
         } else if (plugin instanceof Plugin.HighNodeUtilization high) {
             consolidation = Consolidation.below(scope, high.thresholds());
             if (high.numberOfNodes() > 0) {
@@ -131,9 +142,6 @@ public final class Translation {
             if (high.onlyThresholdingResources()) {
                 leaveOut("evictionModes of HighNodeUtilization", "a node can go only when all its pods move");
             }
-        } else {
-            leaveOut(plugin.name(), "skewctl has no goal that matches it");
-            return;
         }
         honoured.add(profile);
     }

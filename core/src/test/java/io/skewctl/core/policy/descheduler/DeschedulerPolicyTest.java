@@ -212,7 +212,6 @@ class DeschedulerPolicyTest {
             LowNodeUtilization | {name: LowNodeUtilization, args: {thresholds: {MetricResource: 1}, targetThresholds: {MetricResource: 9}, metricsUtilization: {source: Prometheus, prometheus: {query: q}}}} | Prometheus metrics, which cannot be judged offline
             LowNodeUtilization | {name: LowNodeUtilization, args: {thresholds: {cpu: 1}, targetThresholds: {cpu: 9}, metricsUtilization: {metricsServer: true}}} | live Kubernetes metrics
             LowNodeUtilisation | {name: LowNodeUtilisation} | did you mean "LowNodeUtilization"?
-            RemoveDuplicates   | {name: RemoveDuplicates}   | no goal that matches it
             HighNodeUtilization | {name: HighNodeUtilization, args: {thresholds: {cpu: 1}}}, {name: DefaultEvictor, args: {namespaceLabelSelector: {matchLabels: {a: b}}}} | namespaceLabelSelector
             """)
     void saysWhyAPluginIsLeftOut(String name, String config, String why) throws IOException {

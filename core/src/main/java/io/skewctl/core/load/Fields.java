@@ -53,8 +53,9 @@ final class Fields {
             .with("schedulingGates", keep())
             .with("resourceClaims", keep());
 
-    private static final Projection CONTAINER_STATUS =
-            keep("name", "allocatedResources").with("resources", keep("requests"));
+    private static final Projection CONTAINER_STATUS = keep("name", "allocatedResources", "restartCount")
+            .with("resources", keep("requests"))
+            .with("state", keep().with("waiting", keep("reason")).with("terminated", keep("reason", "exitCode")));
 
     static final Projection POD = metadata(keep("uid", "labels", "deletionTimestamp"))
             .and(OWNED)
@@ -70,10 +71,11 @@ final class Fields {
                     "karpenter.sh/do-not-disrupt",
                     "karpenter.sh/do-not-evict"))
             .and(spec(POD_SPEC))
-            .and(status(keep("phase", "startTime", "nominatedNodeName")
+            .and(status(keep("phase", "reason", "qosClass", "startTime", "nominatedNodeName")
                     .with("conditions", keep("type", "status", "reason", "message", "lastTransitionTime"))
                     .with("containerStatuses", CONTAINER_STATUS)
-                    .with("initContainerStatuses", CONTAINER_STATUS)));
+                    .with("initContainerStatuses", CONTAINER_STATUS)
+                    .with("ephemeralContainerStatuses", CONTAINER_STATUS)));
 
     static final Projection NODE = metadata(keep("labels", "deletionTimestamp"))
             .and(annotations(

@@ -3,8 +3,11 @@ package io.skewctl.core.load;
 import io.skewctl.core.document.Value;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodCondition;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.PodStatus;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -13,6 +16,7 @@ final class PodReader {
     private final Shared shared;
     private final PodSpecs specs;
     private final Resizes resizes = new Resizes();
+    private final PodHealthReader health = new PodHealthReader();
 
     PodReader(Shared shared, PodSpecs specs) {
         this.shared = shared;
@@ -47,9 +51,17 @@ final class PodReader {
         boolean ready = false;
         boolean resizeInfeasible = false;
         String unschedulable = null;
+        List<PodCondition> conditions = new ArrayList<>();
         for (Value condition : status.get("conditions").items()) {
             String state = condition.get("status").text("");
-            switch (condition.get("type").text("")) {
+            String type = condition.get("type").text("");
+            Instant since = condition.get("lastTransitionTime").instant();
+            conditions.add(new PodCondition(
+                    shared.text(type),
+                    shared.text(state),
+                    shared.text(condition.get("reason").text("")),
+                    since == null ? 0 : since.getEpochSecond()));
+            switch (type) {
                 case "Ready" -> ready = state.equalsIgnoreCase("True");
                 case "PodScheduled" ->
                     unschedulable = state.equalsIgnoreCase("False")
@@ -66,6 +78,9 @@ final class PodReader {
                 status.get("startTime").instant(),
                 status.get("nominatedNodeName").textOrNull(),
                 unschedulable,
-                resizes.held(pod, spec.demand(), resizeInfeasible));
+                resizes.held(pod, spec.demand(), resizeInfeasible),
+                shared.text(status.get("qosClass").text("")),
+                health.read(status),
+                List.copyOf(conditions));
     }
 }

@@ -1,6 +1,7 @@
 package io.skewctl.core.model;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param phase {@code Pending}, {@code Running}, {@code Succeeded}, {@code Failed} or {@code Unknown}
  * @param unschedulable the message of a {@code PodScheduled} condition that is {@code False}
  * @param resized what the pod holds on its node, when an in-place resize makes that differ from its spec
+ * @param qosClass empty when the status does not say
  */
 public record PodStatus(
         String phase,
@@ -16,6 +18,10 @@ public record PodStatus(
         @Nullable Instant startTime,
         @Nullable String nominatedNodeName,
         @Nullable String unschedulable,
-        @Nullable Demand resized) {
-    public static final PodStatus NEW = new PodStatus("Pending", false, null, null, null, null);
+        @Nullable Demand resized,
+        String qosClass,
+        PodHealth health,
+        List<PodCondition> conditions) {
+    public static final PodStatus NEW =
+            new PodStatus("Pending", false, null, null, null, null, "", PodHealth.FINE, List.of());
 }

@@ -1,0 +1,46 @@
+package io.skewctl.core.load;
+
+import io.skewctl.core.document.Value;
+import io.skewctl.core.model.ContainerStates;
+import io.skewctl.core.model.PodHealth;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads restarts, reasons and exit codes, keeping one instance of each distinct result. */
+final class PodHealthReader {
+    private final Map<PodHealth, PodHealth> known = new HashMap<>(Map.of(PodHealth.FINE, PodHealth.FINE));
+
+    PodHealth read(Value status) {
+        PodHealth health = new PodHealth(
+                status.get("reason").text(""),
+                states(status.get("containerStatuses")),
+                states(status.get("initContainerStatuses")),
+                states(status.get("ephemeralContainerStatuses")));
+        return known.computeIfAbsent(health, same -> same);
+    }
+
+    private static ContainerStates states(Value statuses) {
+        if (statuses.isAbsent()) {
+            return ContainerStates.NONE;
+        }
+        long restarts = 0;
+        List<String> waiting = new ArrayList<>();
+        List<String> terminated = new ArrayList<>();
+        List<Integer> exitCodes = new ArrayList<>();
+        for (Value container : statuses.items()) {
+            restarts += container.get("restartCount").integer(0);
+            Value wait = container.get("state").get("waiting");
+            if (wait.isPresent()) {
+                waiting.add(wait.get("reason").text(""));
+            }
+            Value end = container.get("state").get("terminated");
+            if (end.isPresent()) {
+                terminated.add(end.get("reason").text(""));
+                exitCodes.add(end.get("exitCode").integer(0));
+            }
+        }
+        return new ContainerStates(restarts, List.copyOf(waiting), List.copyOf(terminated), List.copyOf(exitCodes));
+    }
+}

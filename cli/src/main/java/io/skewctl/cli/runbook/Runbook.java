@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 
-/** {@code plan -o script}: a header, the library in {@code library.sh}, and the steps. */
+/** {@code plan -o script}: a header, the shell functions that the plan needs, and the steps. */
 public final class Runbook {
     private Runbook() {}
 
@@ -28,7 +28,17 @@ public final class Runbook {
         List<String> steps = StepLines.of(plan);
         lines.add("PLAN_ID=" + id(steps) + " # marks the cordons that are this script's to lift");
         lines.add("SNAPSHOT_TIME=" + Shell.word(plan.header().now()));
-        lines.addAll(List.of("", library(), "# ---- The plan ----", "", "steps() {"));
+        List<Step.Provision> provisions = plan.steps().stream()
+                .filter(Step.Provision.class::isInstance)
+                .map(Step.Provision.class::cast)
+                .toList();
+        lines.add(
+                "CREATES_CLAIMS=" + (provisions.stream().anyMatch(step -> step.nodeClassRef() != null) ? "yes" : "''"));
+        lines.addAll(List.of("", resource("library.sh")));
+        if (!provisions.isEmpty()) {
+            lines.add(resource("provision.sh"));
+        }
+        lines.addAll(List.of("# ---- The plan ----", "", "steps() {"));
         steps.forEach(line -> lines.add(line.isEmpty() ? "" : "  " + line));
         // Nothing runs before the last line, so a script that was cut short does nothing.
         lines.addAll(List.of("}", "", "main \"$@\""));
@@ -76,8 +86,8 @@ public final class Runbook {
         return "plan-" + UUID.nameUUIDFromBytes(text).toString().substring(0, 8);
     }
 
-    private static String library() {
-        try (InputStream in = Objects.requireNonNull(Runbook.class.getResourceAsStream("library.sh"))) {
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(Runbook.class.getResourceAsStream(name))) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

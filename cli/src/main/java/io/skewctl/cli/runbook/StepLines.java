@@ -19,6 +19,8 @@ final class StepLines {
     private final List<String> lines = new ArrayList<>();
     private final List<String> awaitingDeletion = new ArrayList<>();
 
+    private final List<Step.Provision> awaitingArrival = new ArrayList<>();
+
     private StepLines() {}
 
     static List<String> of(Plan plan) {
@@ -26,6 +28,9 @@ final class StepLines {
         script.expectNodes(plan);
         int wave = 0;
         for (Step step : plan.steps()) {
+            if (!(step instanceof Step.Provision)) {
+                script.awaitNewNodes();
+            }
             if (step.wave() != wave) {
                 wave = step.wave();
                 script.lines.add("");
@@ -34,6 +39,7 @@ final class StepLines {
             }
             script.add(step);
         }
+        script.awaitNewNodes();
         if (!plan.drain().isEmpty()) {
             script.lines.add("");
             script.comment("The drained nodes keep their cordons, now that every step has worked.");
@@ -76,6 +82,8 @@ final class StepLines {
     private void add(Step step) {
         if (step instanceof Step.Evict evict) {
             evict(evict);
+        } else if (step instanceof Step.Provision provision) {
+            provision(provision);
         } else if (step instanceof Step.Cordon) {
             call("cordon", List.of(step.node()));
         } else if (step instanceof Step.Uncordon) {
@@ -92,6 +100,32 @@ final class StepLines {
         } else {
             throw new IllegalStateException("a runbook has no line for the action " + step.action());
         }
+    }
+
+    private void provision(Step.Provision step) {
+        NewNode node = new NewNode(step);
+        Map<String, String> nodeClass = step.nodeClassRef();
+        awaitingArrival.add(step);
+        if (nodeClass == null) {
+            call("ask_for_node", List.of(step.node(), node.instruction()));
+        } else {
+            comment("Has Karpenter launch one " + step.instanceType() + ", and leave it alone until this script ends.");
+            lines.add("claim_node " + Shell.command(List.of(step.node(), step.pool())) + " \\");
+            lines.add("  " + Shell.word(node.claimLabels(nodeClass)) + " \\");
+            lines.add("  " + Shell.word(node.claimSpec(nodeClass)));
+        }
+    }
+
+    /** Nodes that are asked for in a row start up together. */
+    private void awaitNewNodes() {
+        for (Step.Provision step : awaitingArrival) {
+            call(
+                    "await_node",
+                    step.nodeClassRef() == null
+                            ? List.of(step.node(), new NewNode(step).selector())
+                            : List.of(step.node()));
+        }
+        awaitingArrival.clear();
     }
 
     private void evict(Step.Evict step) {

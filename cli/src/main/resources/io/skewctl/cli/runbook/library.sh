@@ -7,17 +7,19 @@
 : "${BIND_TIMEOUT:=120}"    # then for its replacement to get a node
 : "${READY_TIMEOUT:=600}"   # for a wave's replacements to be Ready
 : "${REMOVE_TIMEOUT:=1800}" # for you to delete an emptied node
+: "${NODE_TIMEOUT:=1800}"   # for a new node to be Ready
 : "${POLL:=2}"              # between two looks at the cluster
 
 # ---- Library: the same in every runbook. The plan is at the end. ----
 
 set -u
 export LC_ALL=C
-: "${PLAN_ID:?}" "${SNAPSHOT_TIME:?}"
+: "${PLAN_ID:?}" "${SNAPSHOT_TIME:?}" "${CREATES_CLAIMS?}"
 
 MARK=skewctl.io/cordoned-by
 NODE_ROW='{.metadata.name}|{.metadata.creationTimestamp}|{.spec.unschedulable}'
 NODE_ROW+='|{.metadata.annotations.skewctl\.io/cordoned-by}|{.spec.providerID}|{.spec.taints[*].key}'
+NODE_ROW+='|{.metadata.annotations.skewctl\.io/held-by}|{.status.conditions[?(@.type=="Ready")].status}'
 POD_ROW='{.metadata.namespace}/{.metadata.name}|{.metadata.uid}|{.metadata.creationTimestamp}'
 POD_ROW+='|{.metadata.ownerReferences[?(@.controller==true)].kind}/{.metadata.ownerReferences[?(@.controller==true)].name}'
 POD_ROW+='|{.spec.nodeName}|{.status.phase}|{.status.conditions[?(@.type=="Ready")].status}'
@@ -25,6 +27,7 @@ POD_ROW+='|{.metadata.deletionTimestamp}|{.metadata.annotations.kubernetes\.io/c
 
 checking=1 # the steps run twice, and change nothing the first time
 to_evict='' to_keep='' unready='' handed_over=''
+real_names=' ' # of the nodes that the plan adds, as "new-1=REAL "
 
 say() { printf '%s\n' "$*"; }
 stop() { printf 'STOPPED: %s\n' "$*" >&2; exit 1; }
@@ -61,9 +64,10 @@ list() {
 }
 
 # These two set the node_* and pod_* variables, and fail if there is no such object.
+# shellcheck disable=SC2034 # Some are read only where the plan adds nodes.
 read_node() {
   list "$NODE_ROW" nodes "--field-selector=metadata.name=$1"
-  IFS='|' read -r _ node_created node_cordoned node_mark node_provider node_taints <<<"$rows"
+  IFS='|' read -r _ node_created node_cordoned node_mark node_provider node_taints node_held node_ready _ <<<"$rows"
   [[ $rows ]]
 }
 read_pod() {
@@ -78,6 +82,11 @@ pod_exists() { read_pod "$1" && [[ $pod_uid == "$2" ]]; }
 pod_is_gone() { ! pod_exists "$@"; }
 node_is_gone() { ! read_node "$1"; }
 node_is_tainted() { read_node "$1" && has "$node_taints" node.kubernetes.io/unschedulable; }
+
+real_name() {
+  local rest=${real_names#* "$1"=}
+  if [[ $rest == "$real_names" ]]; then say "$1"; else say "${rest%% *}"; fi
+}
 
 # patch_node NODE MARK UNSCHEDULABLE: one write, so that no cordon of this plan is ever without its mark.
 patch_node() {
@@ -121,6 +130,7 @@ all_ready() {
 cordon() {
   ((checking)) && { check_names "$1"; return; }
   [[ $to_evict ]] || has "$to_keep" "$1" || return 0
+  set -- "$(real_name "$1")"
   read_node "$1" || return 0
   if [[ $node_cordoned ]]; then
     say "  $1 is already cordoned"
@@ -134,6 +144,7 @@ cordon() {
 
 uncordon() {
   ((checking)) && { check_names "$1"; return; }
+  set -- "$(real_name "$1")"
   read_node "$1" || return 0
   if [[ $node_mark == "$PLAN_ID" ]]; then
     say "  uncordon $1"
@@ -298,9 +309,10 @@ await_deletion() {
 }
 
 # Goes by the marks in the cluster, so it also finds what a killed run left.
-lift_cordons() {
+clean_up() {
   local status=$? name mark
   trap '' INT TERM HUP PIPE
+  [[ ! $CREATES_CLAIMS ]] || release_holds || status=1
   rows=$(list "$NODE_ROW" nodes && say "$rows") || {
     say "Cordons of this plan may be left. To lift them: bash $0 --lift" >&2
     exit 1
@@ -321,7 +333,7 @@ lift_cordons() {
 main() {
   local setting context
   [[ $# == 0 || $* == --lift ]] || { say "usage: bash $0 [--lift]" >&2; exit 2; }
-  for setting in {EVICT,GONE,BIND,READY,REMOVE}_TIMEOUT; do
+  for setting in {EVICT,GONE,BIND,READY,REMOVE,NODE}_TIMEOUT; do
     [[ ${!setting} =~ ^(0|[1-9][0-9]{0,8})$ ]] || { say "$setting must be a whole number of seconds." >&2; exit 2; }
   done
   [[ $POLL =~ ^[0-9]*\.?[0-9]+$ ]] || { say "POLL must be a number of seconds." >&2; exit 2; }
@@ -331,7 +343,7 @@ main() {
   if [[ $KUBECTL != *--context* ]] && context=$("${kubectl[@]}" config current-context 2>/dev/null); then
     kubectl+=("--context=$context")
   fi
-  trap lift_cordons EXIT
+  trap clean_up EXIT
   trap 'exit 129' HUP
   trap 'exit 130' INT
   trap 'exit 141' PIPE

@@ -2,7 +2,10 @@ package io.skewctl.cli.runbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.skewctl.cli.Reports;
+import io.skewctl.core.report.NodeManifest;
 import io.skewctl.core.report.NodeOwner;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
@@ -13,8 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,6 +33,9 @@ class RunbookTest {
     private static final List<Step> MOVE =
             List.of(new Step.Cordon(1, "n1"), evict(1, "web", true), evict(2, "api", true), new Step.Uncordon(2, "n1"));
 
+    private static final Map<String, String> NODE_CLASS =
+            Map.of("group", "karpenter.k8s.aws", "kind", "EC2NodeClass", "name", "default");
+
     @TempDir
     Path dir;
 
@@ -38,6 +46,7 @@ class RunbookTest {
         try (InputStream in = Objects.requireNonNull(getClass().getResourceAsStream("kubectl.sh"))) {
             Files.copy(in, dir.resolve("kubectl.sh"));
         }
+        write("claims");
         write("nodes", node("n1", ""), node("n2", ""));
         write("pods", pod("web", "StatefulSet", "n1"), pod("api", "StatefulSet", "n1"), pod("logs", "DaemonSet", "n1"));
     }
@@ -181,6 +190,102 @@ class RunbookTest {
         assertThat(dir.resolve("made")).doesNotExist();
     }
 
+    @Test
+    void claimsANodeOnceAndKnowsItByItsRealName() throws Exception {
+        Run first = run(replacement("batch", NODE_CLASS));
+        assertThat(first.writes())
+                .containsExactly(
+                        "claim", "cordon real", "evict web", "uncordon real", "release skewctl", "release real");
+        assertThat(first.status()).isZero();
+        ObjectMapper json = new ObjectMapper();
+        JsonNode claim = json.readTree(dir.resolve("claim.json").toFile());
+        assertThat(claim.at("/metadata/annotations/karpenter.sh~1do-not-disrupt")
+                        .asText())
+                .isEqualTo("true");
+        assertThat(claim.at("/metadata/labels")).isEqualTo(json.readTree("""
+    {"karpenter.sh/nodepool": "batch", "karpenter.k8s.aws/ec2nodeclass": "default", "team": "batch"}"""));
+        assertThat(claim.get("spec")).isEqualTo(json.readTree("""
+    {"nodeClassRef": {"group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": "default"},
+     "requirements": [
+       {"key": "karpenter.sh/capacity-type", "operator": "In", "values": ["spot"]},
+       {"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]},
+       {"key": "node.kubernetes.io/instance-type", "operator": "In", "values": ["r7g.large"]},
+       {"key": "topology.kubernetes.io/zone", "operator": "In", "values": ["a"]}],
+     "taints": [{"key": "only", "value": "'$(touch made)", "effect": "NoSchedule"}],
+     "expireAfter": "Never", "startupTaints": [{"key": "cni", "effect": "NoSchedule"}]}"""));
+
+        assertThat(run(replacement("batch", NODE_CLASS)).writes()).isEmpty();
+    }
+
+    @Test
+    void releasesItsNodeOnFailureAndHoldsItAgainToCarryOn() throws Exception {
+        Plan plan = replacement("batch", NODE_CLASS);
+        assertThat(run(plan, "REFUSALS=9").writes()).endsWith("release skewctl", "release real", "uncordon real");
+        assertThat(run(plan).writes()).startsWith("hold skewctl", "hold real", "cordon real", "evict web");
+    }
+
+    @Test
+    void liftReleasesWhatAKilledRunHeld() throws Exception {
+        Plan plan = replacement("batch", NODE_CLASS);
+        assertThat(run(plan, "SIGNAL=KILL").writes()).containsExactly("claim", "cordon real");
+        Run lift = run(plan, "--lift", List.of());
+        assertThat(lift.writes()).containsExactly("release skewctl", "release real", "uncordon real");
+        assertThat(lift.status()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"batch, False, is not Ready", "batch, none, has been deleted", "other, True, no NodePool other"})
+    void evictsNothingWithoutItsNewNode(String pool, String launch, String message) throws Exception {
+        Run run = run(replacement(pool, NODE_CLASS), "LAUNCH=" + launch);
+        assertThat(run.output()).contains(message);
+        assertThat(run.writes()).doesNotContain("evict web");
+        assertThat(run.status()).isEqualTo(1);
+    }
+
+    @Test
+    void waitsForTheOperatorsNodeWithoutKarpenter() throws Exception {
+        Plan plan = replacement("batch", null);
+        String labels =
+                "karpenter.sh/capacity-type=spot,kubernetes.io/arch=arm64,node.kubernetes.io/instance-type=r7g.large,"
+                        + "team=batch,topology.kubernetes.io/zone=a";
+        String old = node("n2", "") + "||True|" + labels;
+        write("nodes", node("n1", ""), old);
+        Run first = run(plan);
+        assertThat(first.output()).contains("yours to add", "one r7g.large", "no node newer than the snapshot");
+        assertThat(first.writes()).isEmpty();
+
+        write("nodes", node("n1", ""), old, "mine|2099-01-01T00:00:00Z||||||True|" + labels);
+        assertThat(run(plan).writes()).containsExactly("cordon mine", "evict web", "uncordon mine");
+        assertThat(dir.resolve("made")).doesNotExist();
+    }
+
+    private static Plan replacement(String pool, @Nullable Map<String, String> nodeClass) {
+        Map<String, String> labels = Map.of(
+                "kubernetes.io/hostname",
+                "new-1",
+                "kubernetes.io/arch",
+                "arm64",
+                "topology.kubernetes.io/zone",
+                "a",
+                "karpenter.sh/capacity-type",
+                "spot",
+                "karpenter.sh/initialized",
+                "true",
+                "team",
+                "batch");
+        NodeManifest manifest = new NodeManifest(
+                "v1",
+                "Node",
+                new NodeManifest.Metadata("new-1", labels),
+                new NodeManifest.Spec(List.of(new NodeManifest.Taint("only", "'$(touch made)", "NoSchedule"))),
+                new NodeManifest.Status(Map.of(), Map.of()));
+        return plan(List.of(
+                new Step.Provision(1, "new-1", "r7g.large", pool, manifest, List.of(), false, nodeClass),
+                new Step.Cordon(2, "new-1"),
+                evict(2, "web", true),
+                new Step.Uncordon(2, "new-1")));
+    }
+
     private static Step evict(int wave, String app, boolean ready) {
         return new Step.Evict(
                 wave,
@@ -233,12 +338,16 @@ class RunbookTest {
     }
 
     private Run run(Plan plan, String... settings) throws IOException, InterruptedException {
+        return run(plan, "", List.of(settings));
+    }
+
+    private Run run(Plan plan, String argument, List<String> settings) throws IOException, InterruptedException {
         write("runbook.sh", Runbook.of(plan));
         write("writes");
         List<String> command = new ArrayList<>(List.of("env", "KUBECTL=bash kubectl.sh", "POLL=0"));
-        Stream.of("EVICT", "GONE", "BIND", "READY", "REMOVE").forEach(wait -> command.add(wait + "_TIMEOUT=0"));
-        command.addAll(List.of(settings));
-        command.addAll(List.of("bash", "-c", "echo $$ >pid; exec bash runbook.sh"));
+        Stream.of("EVICT", "GONE", "BIND", "READY", "REMOVE", "NODE").forEach(wait -> command.add(wait + "_TIMEOUT=0"));
+        command.addAll(settings);
+        command.addAll(List.of("bash", "-c", "echo $$ >pid; exec bash runbook.sh " + argument));
         Process process = new ProcessBuilder(command)
                 .directory(dir.toFile())
                 .redirectErrorStream(true)

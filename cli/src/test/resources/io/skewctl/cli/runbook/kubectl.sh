@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
-# A cluster in the files "nodes" and "pods" of the working directory, in the rows that a runbook asks for.
+# A cluster in the files "nodes", "pods" and "claims" of the working directory, in the rows that a runbook asks for.
 # Every write is logged to "writes".
 #   LANDS     the replacement's node; empty leaves it Pending
 #   READY     its Ready condition
 #   REFUSALS  how many evictions get REFUSAL first
+#   LAUNCH    what comes of a NodeClaim: a Ready node (True), an unready one (False) or its deletion (none)
 #   SIGNAL    is sent to the runbook in place of an eviction
 set -u
-words=() name='' namespace='' node='' patch=''
+words=() name='' namespace='' node='' patch='' selector=''
 for argument; do
   case $argument in
     --field-selector=metadata.name=*) name=${argument##*=} ;;
     --field-selector=spec.nodeName=*) node=${argument##*=} ;;
     --namespace=*) namespace=${argument#*=} ;;
+    --selector=*) selector=${argument#*=} ;;
     --patch=*) patch=${argument#*=} ;;
     -*) ;;
     *) words+=("$argument") ;;
@@ -20,9 +22,28 @@ done
 rewrite() { awk -F'|' -v OFS='|' "${@:2}" "$1" >next && mv next "$1"; }
 
 # shellcheck disable=SC2016
-case "${words[0]} ${words[1]}" in
+if [[ $patch =~ held-by\":\"?([^\",]*).*do-not-disrupt ]]; then
+  mark=${BASH_REMATCH[1]#null}
+  if [[ $mark ]]; then echo "hold ${words[2]%%-*}"; else echo "release ${words[2]%%-*}"; fi >>writes
+  if [[ ${words[1]} == node ]]; then file=nodes field=7; else file=claims field=2; fi
+  rewrite $file -v name="${words[2]}" -v mark="$mark" -v field=$field '$1 == name { $field = mark } 1'
+  exit
+fi
+
+# shellcheck disable=SC2016
+case "${words[0]} ${words[1]-}" in
   'config current-context') echo test ;;
-  'get nodes') awk -F'|' -v name="$name" '!name || $1 == name' nodes ;;
+  # The ninth field of a node is the one selector that finds it.
+  'get nodes') awk -F'|' -v name="$name" -v selector="${selector%,!*}" '(!name || $1 == name) && (!selector || $9 == selector)' nodes ;;
+  'get node') cut -d'|' -f1,7 nodes ;;
+  'get nodeclaims.karpenter.sh') awk -F'|' -v name="$name" '!name || $1 == name' claims ;;
+  'get nodepools.karpenter.sh') [[ $name != batch ]] || echo 'pool-uid|Never||[{"effect":"NoSchedule","key":"cni"}]' ;;
+  'create ')
+    [[ $(tee claim.json) =~ \"name\":\ \"([^\"]*).*held-by\":\ \"([^\"]*) ]] || exit 1
+    echo claim >>writes
+    [[ ${LAUNCH-} != none ]] || exit 0
+    echo "${BASH_REMATCH[1]}|${BASH_REMATCH[2]}|real||True" >>claims
+    echo "real|2026-01-02T00:00:00Z|||||${BASH_REMATCH[2]}|${LAUNCH-True}" >>nodes ;;
   'get pods') awk -F'|' -v id="${name:+$namespace/$name}" -v node="$node" '(!id || $1 == id) && (!node || $5 == node)' pods ;;
   'get nodeclaims') printf claim-1 ;;
   'get machines'*) printf set-1 ;;

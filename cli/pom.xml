@@ -11,6 +11,12 @@
   <artifactId>skewctl-cli</artifactId>
   <name>skewctl command line</name>
 
+  <properties>
+    <jte.version>3.2.5</jte.version>
+    <!-- The tags of the tests that surefire leaves out. -->
+    <excludedGroups>browser</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.skewctl</groupId>
@@ -32,6 +38,11 @@
       <version>4.6.0</version>
     </dependency>
     <dependency>
+      <groupId>gg.jte</groupId>
+      <artifactId>jte-runtime</artifactId>
+      <version>${jte.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -47,6 +58,24 @@
 
   <build>
     <plugins>
+      <!-- Turns the HTML templates into Java, so that no template compiler ships. -->
+      <plugin>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-maven-plugin</artifactId>
+        <version>${jte.version}</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
+              <contentType>Html</contentType>
+              <trimControlStructures>true</trimControlStructures>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
@@ -90,4 +119,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Also runs the tests that need chromium on PATH. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -11,7 +11,6 @@ import io.skewctl.core.placement.Shape;
 import io.skewctl.core.scheduler.Scheduler;
 import io.skewctl.core.scheduler.Spread;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -64,9 +63,10 @@ public record SpreadSkew(Spread spread, List<Replica> pods) {
         Placement placement = spread.placement();
         BitSet open = spread.eligible();
         open.and(placement.nodes().tolerated(spread.pod().spec().tolerations()));
-        boolean[] reachable = new boolean[counts.length];
-        open.stream().forEach(node -> reachable[spread.topology().domainOf(node)] = true);
-        Arrays.setAll(counts, domain -> counts[domain] == 0 && !reachable[domain] ? Spread.NO_DOMAIN : counts[domain]);
+        int[] reachable = spread.topology().zeroWhereAny(open, Spread.NO_DOMAIN);
+        for (int domain = 0; domain < counts.length; domain++) {
+            counts[domain] = counts[domain] == 0 ? reachable[domain] : counts[domain];
+        }
         return counts;
     }
 

@@ -2,6 +2,7 @@ package io.skewctl.core.placement;
 
 import io.skewctl.core.model.Node;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -55,6 +56,21 @@ public final class Topology {
     /** Shared; not to be changed. */
     public BitSet members(int domain) {
         return members.get(domain);
+    }
+
+    /** By domain: 0 if one of these nodes is in it, and else {@code absent}. The nodes must have the label. */
+    public int[] zeroWhereAny(BitSet nodes, int absent) {
+        int[] marks = new int[size()];
+        Arrays.fill(marks, absent);
+        // A few zones are quicker to ask one by one; for hostnames that would be quadratic.
+        if (marks.length < Long.SIZE) {
+            Arrays.setAll(marks, domain -> members.get(domain).intersects(nodes) ? 0 : absent);
+        } else {
+            for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
+                marks[domains[node]] = 0;
+            }
+        }
+        return marks;
     }
 
     /** The nodes that have the label. Shared; not to be changed. */

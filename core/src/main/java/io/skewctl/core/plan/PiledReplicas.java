@@ -2,8 +2,10 @@ package io.skewctl.core.plan;
 
 import io.skewctl.core.measure.PeerGroup;
 import io.skewctl.core.measure.Pile;
+import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
+import io.skewctl.core.placement.PodCounts;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.policy.Scope;
 import java.util.List;
@@ -32,18 +34,12 @@ record PiledReplicas(Draft draft, Scope scope) implements Concern {
     public IntPredicate tolerates(Replica pod) {
         Owner workload = draft.placement.snapshot().workloadOf(pod.pod());
         int others = draft.guard.workloads().podsOf(workload).size() - 1;
-        if (others < 1 || !pod.pod().isReplicated()) {
+        Controller controller = draft.placement.snapshot().controllers().get(workload);
+        if (others < 1 || controller == null || !pod.pod().isReplicated()) {
             return node -> true;
         }
-        return node -> draft.placement.residents(node).size() < others
-                || draft.placement.residents(node).stream()
-                                .filter(other -> other.holdsNode()
-                                        && draft.placement
-                                                .snapshot()
-                                                .workloadOf(other.pod())
-                                                .equals(workload))
-                                .count()
-                        < others;
+        PodCounts siblings = draft.placement.index().spreadOver(workload.namespace(), controller.selector());
+        return node -> siblings.on(node) < others;
     }
 
     private record Piled(Draft draft, Pile pile) implements Offence {

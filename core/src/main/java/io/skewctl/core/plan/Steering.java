@@ -46,14 +46,17 @@ final class Steering {
         // others.
         boolean cautious = draft.isUncertain() && draft.policy.steer() != Steer.NONE;
         Optional<Obstacle> obstacle = draft.attempt(() -> steer(move, cautious));
-        boolean hasSpareCordons = placement.cordoned().stream().anyMatch(node -> !draining.get(node));
         if (obstacle.isEmpty()
-                || !(hasSpareCordons || (cautious && !draining.get(move.pod().node())))) {
+                || !(hasSpareCordons() || (cautious && !draining.get(move.pod().node())))) {
             return obstacle;
         }
         boolean atLimit = obstacle.get().code().equals(Blockers.LIMIT);
         IntPredicate inTheWay = node -> !draining.get(node) && (atLimit || isWelcome(move, node));
         return draft.attempt(() -> draft.uncordonAll(inTheWay).or(() -> steer(move, cautious && atLimit)));
+    }
+
+    private boolean hasSpareCordons() {
+        return placement.cordoned().stream().anyMatch(node -> !draining.get(node));
     }
 
     private Optional<Obstacle> steer(Move move, boolean cautious) {
@@ -80,7 +83,8 @@ final class Steering {
             }
             OptionalInt unavoidable =
                     unwanted.stream().filter(node -> !mayCordon(pod, node)).findFirst();
-            Optional<Obstacle> refusal = refusalOfWelcome(move);
+            Optional<Obstacle> refusal =
+                    forecast.fitsAny(node -> isWelcome(move, node)) ? Optional.empty() : refusalOfWelcome(move);
             if (unavoidable.isPresent() || refusal.isPresent()) {
                 return refusal.or(() -> Optional.of(outscoredBy(pod, unavoidable.getAsInt())));
             }
@@ -91,8 +95,10 @@ final class Steering {
     private BitSet precautions(Replica pod) {
         BitSet nodes = misplacing(pod);
         nodes.set(pod.node());
-        nodes.and(draft.scheduler.filter(draft.scheduler.replacementOf(pod)).suitable());
         nodes.stream().filter(node -> !mayCordon(pod, node)).boxed().toList().forEach(nodes::clear);
+        if (!nodes.isEmpty()) {
+            nodes.and(draft.scheduler.filter(draft.scheduler.replacementOf(pod)).suitable());
+        }
         return nodes;
     }
 

@@ -38,8 +38,9 @@ public final class Forecast {
         return decisions.stream().anyMatch(Decision::isSampled);
     }
 
-    public boolean isFeasible(int node) {
-        return decisions.stream().anyMatch(decision -> decision.isFeasible(node));
+    public boolean fitsAny(IntPredicate nodes) {
+        return decisions.stream()
+                .anyMatch(decision -> Arrays.stream(decision.feasible()).anyMatch(nodes));
     }
 
     public boolean couldLandOn(int node) {

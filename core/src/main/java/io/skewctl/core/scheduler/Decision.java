@@ -6,12 +6,14 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The scores of the nodes that kube-scheduler found feasible for a pod. */
 public final class Decision {
     private final int[] nodes;
     private final int sampleSize;
     private final int[] totals;
+    private final int[] candidates;
     private final List<Part> parts = new ArrayList<>();
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -33,6 +35,21 @@ public final class Decision {
                 parts.add(new Part(plugin, weight, scoring, scores));
             }
         });
+        candidates = tiedForTheTop(nodes, totals);
+    }
+
+    private static int[] tiedForTheTop(int[] nodes, int[] totals) {
+        int top = Integer.MIN_VALUE;
+        for (int total : totals) {
+            top = Math.max(top, total);
+        }
+        IntStream.Builder tied = IntStream.builder();
+        for (int i = 0; i < nodes.length; i++) {
+            if (totals[i] == top) {
+                tied.add(nodes[i]);
+            }
+        }
+        return tied.build().toArray();
     }
 
     public boolean isEmpty() {
@@ -55,17 +72,7 @@ public final class Decision {
 
     /** The nodes tied for the top total, in ascending order. */
     public int[] candidates() {
-        int[] best = new int[nodes.length];
-        int count = 0;
-        int top = Integer.MIN_VALUE;
-        for (int i = 0; i < nodes.length; i++) {
-            if (totals[i] >= top) {
-                count = totals[i] > top ? 0 : count;
-                top = totals[i];
-                best[count++] = nodes[i];
-            }
-        }
-        return Arrays.copyOf(best, count);
+        return candidates.clone();
     }
 
     /** Every node that could win. Under sampling it errs on the side of too many. */
@@ -80,7 +87,7 @@ public final class Decision {
             return false;
         }
         if (!isSampled()) {
-            return Arrays.binarySearch(candidates(), node) >= 0;
+            return Arrays.binarySearch(candidates, node) >= 0;
         }
         // It loses if every possible sample holds a node that beats it under any normalisation.
         int beatable = 0;

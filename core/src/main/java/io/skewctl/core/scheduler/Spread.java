@@ -5,7 +5,6 @@ import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodCounts;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.placement.Topology;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,11 +43,7 @@ public record Spread(
     /** The matching pods in each domain, or {@link #NO_DOMAIN}. */
     public int[] counts() {
         BitSet eligible = eligible();
-        int[] counts = new int[topology.size()];
-        Arrays.fill(counts, NO_DOMAIN);
-        for (int node = eligible.nextSetBit(0); node >= 0; node = eligible.nextSetBit(node + 1)) {
-            counts[topology.domainOf(node)] = 0;
-        }
+        int[] counts = topology.zeroWhereAny(eligible, NO_DOMAIN);
         addPods(counts, eligible);
         return counts;
     }

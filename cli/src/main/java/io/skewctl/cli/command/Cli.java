@@ -1,11 +1,16 @@
 package io.skewctl.cli.command;
 
+import java.util.function.BiFunction;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 import io.skewctl.cli.terminal.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Objects;
-import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -46,11 +51,25 @@ public final class Cli {
 
     /** Runs one command line and returns its exit status. It throws nothing. */
     public static int run(Console console, String... args) {
+        return run(() -> grammar(console, args.length == 0 ? "" : args[0]), console, args);
+    }
+
+    /** Every command and option, for what is generated from them. */
+    public static CommandLine grammar(Console console) {
+        return grammar(console, "");
+    }
+
+    /** The same for any set of commands, such as the explorer's. */
+    static int run(Supplier<CommandLine> grammar, Console console, String... args) {
         try {
-            return execute(commandLine(console), console, args);
+            return execute(grammar.get(), console, args);
         } catch (IOException | RuntimeException | Error failure) {
             return Failures.report(failure, console).status();
         }
+    }
+
+    static CommandLine commandLine(CommandSpec root) {
+        return new CommandLine(root).setExpandAtFiles(false).setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
     }
 
     private static int execute(CommandLine root, Console console, String... args) throws IOException {
@@ -60,29 +79,41 @@ public final class Cli {
             console.print(help.toString());
             return ExitCode.OK.status();
         }
-        if (!parsed.hasSubcommand()) {
-            String names = String.join(", ", root.getSubcommands().keySet());
-            throw new ParameterException(root, "Missing a command: one of " + names);
+        List<CommandLine> path = parsed.asCommandLineList();
+        CommandLine last = path.get(path.size() - 1);
+        if (!last.getSubcommands().isEmpty()) {
+            String names = String.join(", ", last.getSubcommands().keySet());
+            throw new ParameterException(last, "Missing a command: one of " + names);
         }
         return new CommandLine.RunLast().execute(parsed);
     }
 
-    private static CommandLine commandLine(Console console) {
+    /** Builds only the wanted command if there is one of that name, because each costs start-up time. */
+    private static CommandLine grammar(Console console, String wanted) {
         String version = Objects.requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(unpackaged)");
         CommandSpec root = CommandSpec.forAnnotatedObject(new Cli()).version("skewctl " + version);
-        add(root, new SnapshotOptions(console, /* mayGuess= */ true), source -> new AnalyzeCommand(console, source));
-        add(root, new SnapshotOptions(console, /* mayGuess= */ true), source -> new PlanCommand(console, source));
-        add(root, new SnapshotOptions(console, /* mayGuess= */ true), source -> new ExplainCommand(console, source));
+        Map<String, Supplier<CommandSpec>> commands = commands(console);
+        for (String name : commands.containsKey(wanted) ? Set.of(wanted) : commands.keySet()) {
+            root.addSubcommand(name, Objects.requireNonNull(commands.get(name)).get());
+        }
+        return commandLine(root);
+    }
+
+    private static Map<String, Supplier<CommandSpec>> commands(Console console) {
+        Map<String, Supplier<CommandSpec>> commands = new LinkedHashMap<>();
+        commands.put("analyze", () -> report(console, /* mayGuess= */ true, AnalyzeCommand::new));
+        commands.put("plan", () -> report(console, /* mayGuess= */ true, PlanCommand::new));
+        commands.put("explain", () -> report(console, /* mayGuess= */ true, ExplainCommand::new));
         // A gate that passed on some stale file would be worse than none.
-        add(root, new SnapshotOptions(console, /* mayGuess= */ false), source -> new CheckCommand(console, source));
-        add(root, new SnapshotOptions(console, /* mayGuess= */ false), source -> new VerifyCommand(console, source));
-        return new CommandLine(root).setExpandAtFiles(false).setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
+        commands.put("check", () -> report(console, /* mayGuess= */ false, CheckCommand::new));
+        commands.put("verify", () -> report(console, /* mayGuess= */ false, VerifyCommand::new));
+        return commands;
     }
 
     /** The snapshot's options are mixed in here, so that a command also works on a cluster that is already loaded. */
-    private static void add(CommandSpec root, SnapshotOptions snapshot, Function<Source, ReportCommand<?>> command) {
-        CommandSpec spec =
-                command.apply(snapshot).spec().addMixin("snapshot", CommandSpec.forAnnotatedObject(snapshot));
-        root.addSubcommand(spec.name(), spec);
+    private static CommandSpec report(
+            Console console, boolean mayGuess, BiFunction<Console, Source, ReportCommand<?>> command) {
+        SnapshotOptions snapshot = new SnapshotOptions(console, mayGuess);
+        return command.apply(console, snapshot).spec().addMixin("snapshot", CommandSpec.forAnnotatedObject(snapshot));
     }
 }

@@ -1,0 +1,186 @@
+package io.skewctl.core.bench;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** Which pods run on which nodes of a generated cluster. The same shape and size give the same layout. */
+final class Layout {
+    private static final int ZONES = 3;
+    private static final int PODS_A_NODE = 30;
+    private static final int PODS_A_CROWDED_NODE = 84;
+    private static final List<String> DAEMONS = List.of("cni", "log-shipper", "node-exporter");
+    private static final int[] MILLICORES = {50, 100, 100, 200, 250, 250, 500, 750};
+    private static final int[] MEBIBYTES = {256, 512, 512, 1024, 1024, 2048};
+    private static final int[] REPLICAS = {2, 3, 3, 6, 6, 12, 12, 24, 48, 90};
+    private static final Type LARGE = new Type("m7g.4xlarge", 16, 64, 110, 15890, 58996);
+    private static final Type SMALL = new Type("m7g.2xlarge", 8, 32, 58, 7910, 29258);
+
+    final List<Pool> pools = new ArrayList<>();
+    final List<Host> hosts = new ArrayList<>();
+    final List<Workload> workloads = new ArrayList<>();
+    private final Random random = new Random(1);
+
+    enum Shape {
+        /** A tenth of the nodes hold three and a half times the pods of the others. */
+        CROWDED,
+        /** Half of the CPU is requested. */
+        HALF_EMPTY,
+        /** Four large Karpenter pools that are three quarters full, and many of two nodes that one could replace. */
+        POOLS;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    enum Rule {
+        NONE,
+        SPREAD,
+        APART,
+        DAEMON
+    }
+
+    /** {@code cpu} and {@code memory} are allocatable, in millicores and MiB as everywhere here. */
+    record Type(String name, int cores, int gibibytes, int slots, int cpu, int memory) {}
+
+    record Pool(String name, Type type, boolean karpenter, boolean dedicated) {}
+
+    record Host(int number, Pool pool, int zone, List<Workload> pods) {
+        boolean fits(Workload pod) {
+            return pod.cpu + pods.stream().mapToInt(other -> other.cpu).sum()
+                            <= pool.type().cpu()
+                    && pod.memory
+                                    + pods.stream()
+                                            .mapToInt(other -> other.memory)
+                                            .sum()
+                            <= pool.type().memory()
+                    && (pod.rule != Rule.APART || !pods.contains(pod));
+        }
+    }
+
+    static final class Workload {
+        final String name;
+        final Pool pool;
+        final Rule rule;
+        final int cpu;
+        final int memory;
+        final List<Host> hosts = new ArrayList<>();
+
+        Workload(String name, Pool pool, Rule rule, int cpu, int memory) {
+            this.name = name;
+            this.pool = pool;
+            this.rule = rule;
+            this.cpu = cpu;
+            this.memory = memory;
+        }
+
+        private void runOn(Host host) {
+            hosts.add(host);
+            host.pods().add(this);
+        }
+    }
+
+    Layout(Shape shape, int nodes) {
+        int dedicated = shape == Shape.POOLS ? nodes / 50 : 0;
+        int general = shape == Shape.POOLS ? 4 : 1;
+        int rest = nodes - 2 * dedicated;
+        for (int i = 0; i < general; i++) {
+            addPool(new Pool("general-" + i, LARGE, shape == Shape.POOLS, false), (rest + i) / general, ZONES);
+        }
+        for (int i = 0; i < dedicated; i++) {
+            addPool(new Pool("team-" + i, SMALL, true, true), 2, 1);
+        }
+        for (String name : DAEMONS) {
+            Workload daemon = new Workload(name, pools.get(0), Rule.DAEMON, 100, 128);
+            hosts.forEach(daemon::runOn);
+            workloads.add(daemon);
+        }
+        for (Pool pool : pools) {
+            List<Host> members =
+                    hosts.stream().filter(host -> host.pool().equals(pool)).toList();
+            if (pool.dedicated()) {
+                Workload large = new Workload(nextName(), pool, Rule.NONE, 3000, 24_000);
+                members.forEach(large::runOn);
+                workloads.add(large);
+            } else {
+                fill(pool, members, shape);
+            }
+        }
+    }
+
+    private void addPool(Pool pool, int size, int zones) {
+        pools.add(pool);
+        for (int i = 0; i < size; i++) {
+            hosts.add(new Host(hosts.size(), pool, (pools.size() + i % zones) % ZONES, new ArrayList<>()));
+        }
+    }
+
+    private String nextName() {
+        return String.format(Locale.ROOT, "app-%05d", workloads.size());
+    }
+
+    /** Deals workloads into each zone's shuffled vacancies, until few are left that anything fits. */
+    private void fill(Pool pool, List<Host> members, Shape shape) {
+        List<List<Host>> vacancies =
+                Stream.<List<Host>>generate(ArrayList::new).limit(ZONES).toList();
+        members.forEach(host ->
+                vacancies.get(host.zone()).addAll(Collections.nCopies(podsOn(host, shape) - DAEMONS.size(), host)));
+        vacancies.forEach(zone -> Collections.shuffle(zone, random));
+        double scale = switch (shape) {
+            case CROWDED -> 0.5;
+            case HALF_EMPTY -> 1;
+            case POOLS -> 1.6;
+        };
+        for (int misses = 0; misses < 50; ) {
+            Rule rule = switch (random.nextInt(6)) {
+                case 0 -> Rule.SPREAD;
+                case 1 -> Rule.APART;
+                default -> Rule.NONE;
+            };
+            Workload workload = new Workload(
+                    nextName(), pool, rule, (int) (scale * pick(MILLICORES)), (int) (scale * pick(MEBIBYTES)));
+            // Pods that keep apart must not themselves settle how many nodes a small cluster needs.
+            place(
+                    workload,
+                    Math.min(pick(REPLICAS), rule == Rule.APART ? members.size() / 4 : Integer.MAX_VALUE),
+                    vacancies);
+            if (workload.hosts.isEmpty()) {
+                misses++;
+            } else {
+                workloads.add(workload);
+            }
+        }
+    }
+
+    private static int podsOn(Host host, Shape shape) {
+        if (shape != Shape.CROWDED) {
+            return PODS_A_NODE;
+        }
+        return host.number() % 10 == 0 ? PODS_A_CROWDED_NODE : (10 * PODS_A_NODE - PODS_A_CROWDED_NODE) / 9;
+    }
+
+    /** Takes the zones in turn and stops at the first that has no room, so the skew between them is at most 1. */
+    private void place(Workload workload, int replicas, List<List<Host>> vacancies) {
+        int first = random.nextInt(ZONES);
+        for (int i = 0; i < replicas; i++) {
+            List<Host> zone = vacancies.get((first + i) % ZONES);
+            int vacancy = zone.size() - 1;
+            while (vacancy >= 0 && !zone.get(vacancy).fits(workload)) {
+                vacancy--;
+            }
+            if (vacancy < 0) {
+                return;
+            }
+            workload.runOn(zone.remove(vacancy));
+        }
+    }
+
+    private int pick(int[] choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}

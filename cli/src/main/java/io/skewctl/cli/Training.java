@@ -27,5 +27,6 @@ public final class Training {
                 Cli.run(Console.system(), command, sample.orElseThrow(), "-o", format);
             }
         }
+        Cli.run(Console.system(), "analyze", Path.of(args[0], "must-gather").toString());
     }
 }

@@ -118,7 +118,7 @@ public final class Skewctl {
 
         private Builder() {}
 
-        /** Adds a file or directory. Several must be of one cluster at one time. */
+        /** Adds a file, directory or archive. Several must be of one cluster at one time. */
         public Builder snapshot(Path path) {
             sources.add(loader -> loader.add(path));
             return this;
@@ -158,6 +158,14 @@ public final class Skewctl {
         public Builder now(@Nullable Instant time) {
             now = time;
             return this;
+        }
+
+        /**
+         * The snapshots as one kubectl-style List in JSON, with only the fields that skewctl reads. It gives the same
+         * answers as they do. The builder's other settings have no part in it.
+         */
+        public String redact() {
+            return SnapshotLoader.redact(loader -> sources.forEach(source -> source.accept(loader)));
         }
 
         public Skewctl load() {

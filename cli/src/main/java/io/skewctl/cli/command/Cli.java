@@ -1,16 +1,16 @@
 package io.skewctl.cli.command;
 
-import java.util.function.BiFunction;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
 import io.skewctl.cli.terminal.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -69,6 +69,7 @@ public final class Cli {
     }
 
     static CommandLine commandLine(CommandSpec root) {
+
         return new CommandLine(root).setExpandAtFiles(false).setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
     }
 
@@ -107,6 +108,7 @@ public final class Cli {
         // A gate that passed on some stale file would be worse than none.
         commands.put("check", () -> report(console, /* mayGuess= */ false, CheckCommand::new));
         commands.put("verify", () -> report(console, /* mayGuess= */ false, VerifyCommand::new));
+        commands.put("redact", () -> CommandSpec.forAnnotatedObject(new RedactCommand(console)));
         return commands;
     }
 

@@ -1,30 +1,25 @@
 package io.skewctl.cli.command;
 
-import io.skewctl.cli.output.OutputFile;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Page;
 import io.skewctl.cli.terminal.Screen;
 import io.skewctl.cli.terminal.Terminal;
 import io.skewctl.core.Skewctl;
-import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.Report;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 /** A command that asks one question of a cluster and prints the answer in a chosen format. */
 abstract class ReportCommand<R extends Report> implements Callable<Integer> {
-    @Option(
-            names = "--output-file",
-            paramLabel = "FILE",
-            description = "Write the result here, whole or not at all, instead of to stdout.")
-    private @Nullable Path outputFile;
+    @Mixin
+    private final Destination destination;
 
     @Option(names = "--all", description = "In text, list everything, however large the cluster.")
     private boolean all;
@@ -37,6 +32,7 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
     ReportCommand(Console console, Source source, List<Format<R>> formats) {
         this.console = console;
         this.source = source;
+        destination = new Destination(console);
         // Built by hand, because each command has its own formats.
         Converters.Choice<Format<R>> choice = new Converters.Choice<>(formats, Format::name);
         formatOption = OptionSpec.builder("-o", "--output")
@@ -66,33 +62,18 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        OutputFile file = outputFile == null
-                ? null
-                : OutputFile.check(
-                        outputFile,
-                        Stream.concat(source.files().stream(), ownInputs().stream())
-                                .toList());
+        Consumer<String> out = destination.open(
+                Stream.concat(source.files().stream(), ownInputs().stream()).toList());
         R report = ask(source.load());
         report.header().warnings().forEach(console::warn);
 
         Format<R> format = formatOption.getValue();
         Terminal terminal = console.terminal();
-        if (file == null) {
-            print(format.renderer().apply(report, () -> new Page(terminal.screen(), all)));
-        } else {
-            file.write(format.renderer().apply(report, () -> new Page(Screen.plain(terminal.isUnicode()), all)));
-        }
+        out.accept(format.renderer()
+                .apply(
+                        report,
+                        () -> new Page(
+                                destination.isFile() ? Screen.plain(terminal.isUnicode()) : terminal.screen(), all)));
         return exitCode(report).status();
-    }
-
-    private void print(String result) {
-        try {
-            console.print(result);
-        } catch (IOException e) {
-            // A reader that stops early, as `head` does, has all it wants.
-            if (!"Broken pipe".equals(e.getMessage())) {
-                throw new InputException("cannot write to stdout: " + e.getMessage(), e);
-            }
-        }
     }
 }

@@ -1,9 +1,9 @@
 package io.skewctl.core.document;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.skewctl.core.report.InputException;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
@@ -37,10 +37,10 @@ public final class Documents {
         return all(Tokens.open(origin, new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))));
     }
 
-    /** The value as one line of JSON. */
+    /** The value as one line of JSON, in ASCII. */
     public static String toJson(Value value) {
         StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+        try (JsonGenerator json = JsonTokens.FACTORY.createGenerator(text)) {
             write(value, json);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -73,6 +73,9 @@ public final class Documents {
     public static InputException unreadable(String origin, IOException e) {
         if (e instanceof NoSuchFileException) {
             return new InputException(origin + ": no such file or directory", e);
+        }
+        if (e instanceof EOFException) {
+            return new InputException(origin + ": stops in the middle: it is truncated", e);
         }
         String cause = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
         return new InputException(origin + ": cannot be read: " + cause, e);

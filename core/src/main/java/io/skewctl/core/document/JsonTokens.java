@@ -7,22 +7,35 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.skewctl.core.report.InputException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** JSON through Jackson, which works out the encoding from the bytes. */
 final class JsonTokens extends Tokens {
-    private static final JsonFactory FACTORY = JsonFactory.builder()
+    static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(DEEPEST)
+                    .maxStringLength(LONGEST_TEXT)
+                    .build())
             .build();
 
-    private final JsonParser parser;
+    private final InputStream in;
+    private JsonParser parser;
+    private @Nullable WithoutLogs withoutLogs;
+    private int linesBefore;
 
     JsonTokens(String origin, InputStream in) throws IOException {
         super(origin);
+        this.in = in;
         parser = FACTORY.createParser(in);
     }
 
@@ -44,8 +57,34 @@ final class JsonTokens extends Tokens {
                 default -> Token.LITERAL;
             };
         } catch (IOException e) {
+            return resumeAfterLog(e);
+        }
+    }
+
+    /** Logs are looked for only once the parser has stumbled on a marker, so that plain JSON pays nothing for them. */
+    private Token resumeAfterLog(IOException stumble) {
+        if (withoutLogs != null
+                || !parser.getParsingContext().inRoot()
+                || !String.valueOf(stumble.getMessage()).startsWith("Unexpected character ('='")) {
+            throw failure(stumble);
+        }
+        try {
+            linesBefore = parser.currentLocation().getLineNr() - 1;
+            ByteArrayOutputStream unread = new ByteArrayOutputStream();
+            unread.write('=');
+            parser.releaseBuffered(unread);
+            withoutLogs = new WithoutLogs(new SequenceInputStream(
+                    new ByteArrayInputStream(unread.toByteArray()), CloseShieldInputStream.wrap(in)));
+            parser = FACTORY.createParser(withoutLogs);
+        } catch (IOException e) {
             throw failure(e);
         }
+        return next();
+    }
+
+    @Override
+    public Logs logs() {
+        return withoutLogs == null ? Logs.NONE : withoutLogs.logs();
     }
 
     @Override
@@ -59,7 +98,7 @@ final class JsonTokens extends Tokens {
 
     @Override
     public int line() {
-        return parser.currentTokenLocation().getLineNr();
+        return linesBefore + parser.currentTokenLocation().getLineNr();
     }
 
     @Override
@@ -75,13 +114,16 @@ final class JsonTokens extends Tokens {
         if (!(e instanceof JsonProcessingException malformed)) {
             return Documents.unreadable(origin(), e);
         }
-        int line = parser.currentLocation().getLineNr();
+        int line = linesBefore + parser.currentLocation().getLineNr();
         String cause = malformed.getOriginalMessage();
         if (e instanceof JsonEOFException || cause.contains("end-of-input")) {
             return error(line, "the JSON stops in the middle: it is truncated");
         }
         if (parser.getParsingContext().getNestingDepth() > DEEPEST) {
             return error(line, TOO_DEEP);
+        }
+        if (cause.startsWith("String value length")) {
+            return error(line, TOO_LONG);
         }
         // Jackson goes on to name its own settings and sources, which are of no use to the reader.
         return error(

@@ -1,20 +1,35 @@
 package io.skewctl.core.document;
 
 import io.skewctl.core.report.InputException;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
+import org.apache.commons.io.input.ReaderInputStream;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** One cursor over JSON or YAML. Every failure is an {@link InputException} that names the origin and the line. */
 public abstract sealed class Tokens permits JsonTokens, YamlTokens {
     static final int DEEPEST = 200;
     static final String TOO_DEEP = "nested more than " + DEEPEST + " levels deep";
 
+    /** Far more than the API server stores in a whole object. */
+    static final int LONGEST_TEXT = 4 << 20;
+
+    static final String TOO_LONG = "it has a value longer than 4 MiB";
+
     private static final int HEAD_BYTES = 1024;
 
     /** YAML can open with a bracket too, but then does not quote its keys. */
     private static final Pattern JSON_START = Pattern.compile("\\[*+\\{[\"}].*|\\[*+\\{|\\[++(?:].*)?", Pattern.DOTALL);
+
+    /** Whether container logs stood between the documents, as in a {@code kubectl cluster-info dump}. */
+    public enum Logs {
+        NONE,
+        WHOLE,
+        CUT_OFF
+    }
 
     private final String origin;
 
@@ -25,23 +40,36 @@ public abstract sealed class Tokens permits JsonTokens, YamlTokens {
     /** Reads JSON or YAML, whichever the stream starts with. The stream is left open. */
     public static Tokens open(String origin, InputStream in) {
         try {
-            InputStream buffered = new BufferedInputStream(in, HEAD_BYTES);
-            buffered.mark(HEAD_BYTES);
+            PushbackInputStream text = new PushbackInputStream(in, HEAD_BYTES);
+            byte[] head = text.readNBytes(HEAD_BYTES);
+            text.unread(head);
+            if (head.length > 0 && (head[0] & 0xfe) == 0xfe) {
+                // UTF-16 has such a byte-order mark. Logs are looked for in UTF-8 only.
+                return open(
+                        origin,
+                        ReaderInputStream.builder()
+                                .setReader(new UnicodeReader(text))
+                                .setCharset(StandardCharsets.UTF_8)
+                                .get());
+            }
             StringBuilder visible = new StringBuilder();
-            for (byte b : buffered.readNBytes(HEAD_BYTES)) {
-                // Leaves out white space, byte-order marks and the zero bytes of UTF-16.
+            for (byte b : head) {
+                // Leaves out white space and a byte-order mark.
                 if (b > ' ') {
                     visible.append((char) b);
                 }
             }
-            buffered.reset();
-            return JSON_START.matcher(visible).matches()
-                    ? new JsonTokens(origin, buffered)
-                    : new YamlTokens(origin, buffered);
+            return JSON_START.matcher(visible).matches() ? new JsonTokens(origin, text) : new YamlTokens(origin, text);
         } catch (IOException e) {
             throw Documents.unreadable(origin, e);
         }
     }
+
+    /** From here on the text "null" is a null, as Rancher's support bundles write one in YAML. */
+    public void takeQuotedNulls() {}
+
+    /** What has been passed over so far. */
+    public abstract Logs logs();
 
     /** The file's name, as messages show it. */
     public final String origin() {

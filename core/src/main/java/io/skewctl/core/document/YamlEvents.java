@@ -33,6 +33,7 @@ final class YamlEvents {
     private record Span(int start, int end) {}
 
     private final Tokens owner;
+    private final LimitedInput input;
     private final StreamReader reader;
     private final Parser parser;
     private final List<Event> recorded = new ArrayList<>();
@@ -42,12 +43,14 @@ final class YamlEvents {
     private int replayEnd;
     private int replayed;
     private int depth;
+    private long bytesAtLastEvent;
 
     YamlEvents(Tokens owner, InputStream in) {
         this.owner = owner;
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
-        reader = new StreamReader(new UnicodeReader(in));
+        input = new LimitedInput(in, bytes -> bytes - bytesAtLastEvent > Tokens.LONGEST_TEXT, Tokens.TOO_LONG);
+        reader = new StreamReader(new UnicodeReader(input));
         parser = new ParserImpl(reader, options);
     }
 
@@ -109,6 +112,7 @@ final class YamlEvents {
 
     private Event parse() {
         try {
+            bytesAtLastEvent = input.count();
             return parser.getEvent();
         } catch (MarkedYAMLException e) {
             throw owner.error(e.getProblemMark().getLine() + 1, "not valid YAML: " + e.getProblem());

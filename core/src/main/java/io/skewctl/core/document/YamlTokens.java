@@ -32,16 +32,29 @@ final class YamlTokens extends Tokens {
         }
     }
 
+    private final WithoutLogs withoutLogs;
     private final YamlEvents events;
     private final Deque<Event> pushedBack = new ArrayDeque<>();
     private final Deque<Level> levels = new ArrayDeque<>();
     private String text = "";
     private int line = 1;
     private boolean ended;
+    private boolean quotedNulls;
 
     YamlTokens(String origin, InputStream in) {
         super(origin);
-        events = new YamlEvents(this, in);
+        withoutLogs = new WithoutLogs(in);
+        events = new YamlEvents(this, withoutLogs);
+    }
+
+    @Override
+    public void takeQuotedNulls() {
+        quotedNulls = true;
+    }
+
+    @Override
+    public Logs logs() {
+        return withoutLogs.logs();
     }
 
     @Override
@@ -176,7 +189,7 @@ final class YamlTokens extends Tokens {
             throw error("YAML takes " + tag + " for a tag; put text that starts with ! in quotes");
         }
         if (!scalar.isPlain() || "tag:yaml.org,2002:str".equals(scalar.getTag())) {
-            return Token.TEXT;
+            return quotedNulls && text.equals("null") ? Token.NULL : Token.TEXT;
         }
         if (NULLS.contains(text)) {
             return Token.NULL;

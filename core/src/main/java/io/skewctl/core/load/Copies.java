@@ -18,9 +18,11 @@ final class Copies<T> {
 
     private final Map<String, Copy<T>> byId = new HashMap<>();
 
-    void add(String id, Value source, T object) {
+    /** Returns the newest time in this copy. */
+    Instant add(String id, Value source, T object) {
         Copy<T> copy = new Copy<>(resourceVersion(source), source.tree().hashCode(), newestTime(source), object);
         byId.merge(id, copy, (old, other) -> AGE.compare(old, other) >= 0 ? old : other);
+        return copy.newestTime();
     }
 
     /** Sorted by {@code namespace/name}. */

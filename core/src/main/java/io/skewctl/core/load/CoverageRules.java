@@ -24,11 +24,14 @@ final class CoverageRules {
         String namespacesMissing = evidence.whyNamespacesAreMissing();
         String podsMissing = namespacesMissing;
         if (podsMissing == null) {
-            podsMissing = evidence.isPaged(Kind.POD) ? onePage(Kind.POD) : unseenPods(nodes, pods, controllers);
+            podsMissing = evidence.whyIncomplete(Kind.POD);
+        }
+        if (podsMissing == null) {
+            podsMissing = unseenPods(nodes, pods, controllers);
         }
         Map<String, Coverage.Level> levels = new LinkedHashMap<>();
         for (Kind kind : Kind.values()) {
-            boolean partial = evidence.isPaged(kind)
+            boolean partial = evidence.whyIncomplete(kind) != null
                     || (kind == Kind.POD && podsMissing != null)
                     || (kind.isNamespaced() && namespacesMissing != null);
             if (evidence.has(kind) && kind != Kind.CONFIG_MAP) {
@@ -37,12 +40,8 @@ final class CoverageRules {
                 levels.put(kind.toString(), Coverage.Level.ABSENT);
             }
         }
-        String whyPartial = podsMissing == null && evidence.isPaged(Kind.NODE) ? onePage(Kind.NODE) : podsMissing;
+        String whyPartial = podsMissing == null ? evidence.whyIncomplete(Kind.NODE) : podsMissing;
         return new Coverage(Collections.unmodifiableMap(levels), whyPartial);
-    }
-
-    private static String onePage(Kind kind) {
-        return "its list of " + kind.resource() + " has a continue token, so it is only one page";
     }
 
     private static @Nullable String unseenPods(List<Node> nodes, List<Pod> pods, Map<Owner, Controller> controllers) {

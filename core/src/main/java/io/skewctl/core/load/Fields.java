@@ -19,7 +19,7 @@ final class Fields {
     static final Projection OBJECT = metadata(keep("name", "namespace", "resourceVersion", "creationTimestamp"));
 
     /** What a list says of itself. */
-    static final Projection LIST = metadata(keep("continue"));
+    static final Projection LIST = metadata(keep("continue")).and(keep(Redaction.NOTE));
 
     private static final Projection OWNED =
             metadata(keep().with("ownerReferences", keep("apiVersion", "kind", "name", "controller")));
@@ -77,7 +77,7 @@ final class Fields {
                     .with("initContainerStatuses", CONTAINER_STATUS)
                     .with("ephemeralContainerStatuses", CONTAINER_STATUS)));
 
-    static final Projection NODE = metadata(keep("labels", "deletionTimestamp"))
+    static final Projection NODE = metadata(keep("uid", "labels", "deletionTimestamp"))
             .and(annotations(
                     "cluster-autoscaler.kubernetes.io/scale-down-disabled",
                     "karpenter.sh/do-not-disrupt",
@@ -103,7 +103,8 @@ final class Fields {
             .and(status(keep(
                     "observedGeneration", "disruptionsAllowed", "currentHealthy", "desiredHealthy", "expectedPods")));
 
-    static final Projection NAMESPACE = metadata(keep("labels")).and(annotations(PROJECT_SELECTOR, ADMISSION_SELECTOR));
+    static final Projection NAMESPACE =
+            metadata(keep("uid", "labels")).and(annotations(PROJECT_SELECTOR, ADMISSION_SELECTOR));
     static final Projection SERVICE = spec(keep("selector"));
     static final Projection LIMIT_RANGE =
             spec(keep().with("limits", keep("type", "defaultRequest", "default", "max", "min")));

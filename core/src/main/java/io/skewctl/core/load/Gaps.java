@@ -51,7 +51,7 @@ final class Gaps {
                 .toList();
         return kinds.isEmpty()
                 ? Optional.empty()
-                : Optional.of("The snapshot holds only one page of its " + String.join(", ", kinds)
+                : Optional.of("The snapshot holds only some of its  " + String.join(", ", kinds)
                         + "; the rest are not taken into account.");
     }
 

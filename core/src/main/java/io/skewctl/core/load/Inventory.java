@@ -10,6 +10,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What has been read so far. The numerous kinds become records at once; the rest wait as slim trees. */
 final class Inventory implements ObjectStream.Sink {
@@ -23,8 +24,20 @@ final class Inventory implements ObjectStream.Sink {
     private final Map<Kind, Copies<Value>> others = new EnumMap<>(Kind.class);
     private final Evidence evidence;
 
-    Inventory(Evidence evidence) {
+    private final Provenance provenance;
+    private final @Nullable Redaction redaction;
+    private Instant stated = Instant.EPOCH;
+
+    /** A redaction, if there is one, gets every object too. */
+    Inventory(Evidence evidence, Provenance provenance, @Nullable Redaction redaction) {
         this.evidence = evidence;
+        this.provenance = provenance;
+        this.redaction = redaction;
+    }
+
+    void startFile(String name, Layout.Place place) {
+        evidence.startFile(name);
+        provenance.startFile(name, place);
     }
 
     @Override
@@ -37,12 +50,16 @@ final class Inventory implements ObjectStream.Sink {
         String id = namespace == null ? name : namespace + "/" + name;
         Value object = unnamed.named(kind + " " + id);
         evidence.saw(kind, namespace);
-        switch (kind) {
+        Instant newest = switch (kind) {
             case NODE -> nodes.add(id, object, NodeReader.read(object, shared));
             case POD -> pods.add(id, object, podReader.read(object));
             case DEPLOYMENT, REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET, DAEMON_SET, JOB ->
                 controllers.add(id + "/" + kind, object, ControllerReader.read(kind, object, specs));
             default -> others.computeIfAbsent(kind, unused -> new Copies<>()).add(id, object, object);
+        };
+        provenance.saw(kind, name, object, newest);
+        if (redaction != null) {
+            redaction.add(kind, id, object);
         }
     }
 
@@ -52,8 +69,23 @@ final class Inventory implements ObjectStream.Sink {
     }
 
     @Override
-    public void paged(Kind kind) {
-        evidence.paged(kind);
+    public void incomplete(Kind kind, String why) {
+        evidence.incomplete(kind, why);
+    }
+
+    @Override
+    public void selection(String why) {
+        evidence.selection(why);
+    }
+
+    @Override
+    public void taken(Instant time) {
+        stated = time.isAfter(stated) ? time : stated;
+    }
+
+    @Override
+    public void warn(String warning) {
+        evidence.warn(warning);
     }
 
     List<Node> nodes() {
@@ -82,6 +114,7 @@ final class Inventory implements ObjectStream.Sink {
         return Stream.<Copies<?>>concat(Stream.of(nodes, pods, controllers), others.values().stream())
                 .flatMap(Copies::times)
                 .max(Comparator.naturalOrder())
-                .orElse(Instant.EPOCH);
+                .filter(stated::isBefore)
+                .orElse(stated);
     }
 }

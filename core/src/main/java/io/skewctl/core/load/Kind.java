@@ -2,6 +2,7 @@ package io.skewctl.core.load;
 
 import io.skewctl.core.document.Projection;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -42,6 +43,8 @@ enum Kind {
     private static final Map<String, Kind> BY_NAME =
             Arrays.stream(values()).collect(Collectors.toMap(Kind::toString, kind -> kind));
 
+    private static final Map<String, Kind> BY_RESOURCE = byResource();
+
     /** What to keep of an object whose kind is still to come. */
     static final Projection ANY = Arrays.stream(values()).map(Kind::fields).reduce(Fields.LIST, Projection::and);
 
@@ -65,6 +68,31 @@ enum Kind {
         return kind != null && (apiVersion == null || kind.group.equals(groupOf(apiVersion))) ? kind : null;
     }
 
+    /**
+     * The kind that a file or directory is named after, such as {@code storage-classes}, {@code pvcs} or {@code
+     * nodepools.karpenter.sh}. With no group here or in the name, the name decides.
+     */
+    static @Nullable Kind ofResource(String name, @Nullable String group) {
+        int dot = name.indexOf('.');
+        String resource = dot < 0 ? name : name.substring(0, dot);
+        String wanted = dot < 0 ? group : name.substring(dot + 1);
+        Kind kind = BY_RESOURCE.get(resource.replace("-", "").toLowerCase(Locale.ROOT));
+        return kind != null && (wanted == null || kind.group.equals(wanted)) ? kind : null;
+    }
+
+    private static Map<String, Kind> byResource() {
+        Map<String, Kind> kinds = new HashMap<>();
+        for (Kind kind : values()) {
+            kinds.put(kind.resource(), kind);
+        }
+        Map.of("node", NODE, "pod", POD, "pdb", BUDGET, "pv", PERSISTENT_VOLUME, "pvc", CLAIM)
+                .forEach((name, kind) -> {
+                    kinds.put(name, kind);
+                    kinds.put(name + "s", kind);
+                });
+        return kinds;
+    }
+
     static String groupOf(String apiVersion) {
         String group = apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
         // Workloads were served from "extensions" before they moved to "apps".
@@ -73,6 +101,10 @@ enum Kind {
 
     String group() {
         return group;
+    }
+
+    String apiVersion() {
+        return group.isEmpty() ? "v1" : group + "/v1";
     }
 
     Projection fields() {

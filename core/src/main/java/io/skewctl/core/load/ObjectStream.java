@@ -6,6 +6,8 @@ import io.skewctl.core.document.Projection;
 import io.skewctl.core.document.Token;
 import io.skewctl.core.document.Tokens;
 import io.skewctl.core.document.Value;
+import java.io.InputStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -24,8 +26,16 @@ final class ObjectStream {
         /** A list of one kind, which shows that the kind was asked for even if it is empty. */
         void listed(Kind kind);
 
-        /** A list with this kind in it was only one page of the answer. */
-        void paged(Kind kind);
+        /** Objects of this kind are missing. {@code why} is a clause. */
+        void incomplete(Kind kind, String why);
+
+        /** The stream holds only some namespaces. {@code why} is a clause. */
+        void selection(String why);
+
+        /** The stream says when it was taken. */
+        void taken(Instant time);
+
+        void warn(String warning);
     }
 
     /** What a stream turned out to hold. */
@@ -55,6 +65,8 @@ final class ObjectStream {
         /** Something was read before the kind was known. */
         boolean needsTrim;
 
+        boolean hasItems;
+
         Draft(int line) {
             this.line = line;
         }
@@ -82,6 +94,13 @@ final class ObjectStream {
             chooseFields();
         }
 
+        void assume(Kind implied) {
+            if (hasItems || tree.containsKey("metadata")) {
+                kind = implied + (hasItems ? LIST : "");
+                chooseFields();
+            }
+        }
+
         void chooseFields() {
             if (kind == null) {
                 return;
@@ -102,15 +121,25 @@ final class ObjectStream {
 
     private final Tokens tokens;
     private final Sink sink;
+    /** The kind that the file's path gives to objects that have none. */
+    private final @Nullable Kind implied;
+
+    private final ClusterInfoStream clusterInfo = new ClusterInfoStream();
     private Content content = Content.NOTHING;
 
-    private ObjectStream(Tokens tokens, Sink sink) {
+    private ObjectStream(Tokens tokens, Sink sink, @Nullable Kind implied) {
         this.tokens = tokens;
         this.sink = sink;
+        this.implied = implied;
     }
 
-    static Content read(Tokens tokens, Sink sink) {
-        ObjectStream stream = new ObjectStream(tokens, sink);
+    /** Reads JSON or YAML to its end. {@code name} is what messages call it. */
+    static Content read(String name, InputStream in, Layout.Place place, Sink sink) {
+        Tokens tokens = Tokens.open(name, in);
+        if (place.layout() == Layout.RANCHER) {
+            tokens.takeQuotedNulls();
+        }
+        ObjectStream stream = new ObjectStream(tokens, sink, place.kind());
         for (Token first = tokens.next(); first != Token.END_OF_INPUT; first = tokens.next()) {
             if (first == Token.TEXT || first == Token.LITERAL) {
                 // A stray word between documents may be all that is left of an object, or an error from kubectl.
@@ -121,16 +150,27 @@ final class ObjectStream {
             }
             stream.value(first, new Draft(0), false);
         }
+        String whyPartial = stream.clusterInfo.whyPartial(tokens.logs());
+        if (whyPartial != null) {
+            sink.selection(whyPartial);
+        }
         return stream.content;
     }
 
     private void value(Token first, Draft list, boolean listed) {
         if (first == Token.START_ARRAY) {
-            for (Token item = tokens.next(); item != Token.END_ARRAY; item = tokens.next()) {
+            Token item = tokens.next();
+            if (item == Token.END_ARRAY && !listed && implied != null) {
+                content = Content.OBJECTS;
+            }
+            for (; item != Token.END_ARRAY; item = tokens.next()) {
                 value(item, list, listed);
             }
         } else if (first == Token.START_OBJECT) {
             Draft draft = object(list);
+            if (draft.kind == null && !listed && implied != null) {
+                draft.assume(implied);
+            }
             if (draft.kind != null) {
                 finish(draft, list);
             } else if (listed) {
@@ -158,13 +198,13 @@ final class ObjectStream {
             } else if (draft.fields == null) {
                 tokens.skip(tokens.next());
             } else if (key.equals("items") && (draft.kind == null || draft.isList())) {
+                draft.hasItems = true;
                 value(tokens.next(), draft, true);
             } else {
                 draft.fields.readField(tokens, draft.tree);
             }
         }
-        boolean hasItems = !draft.itemKinds.isEmpty() || !draft.untyped.isEmpty();
-        if (hasItems && draft.kind == null && draft.apiVersion != null) {
+        if (draft.hasItems && draft.kind == null && draft.apiVersion != null) {
             // kubectl sorts keys, so YAML that is cut off between two lines still parses, but has lost its kind.
             throw tokens.error("the list has items but no kind, which comes last: the file is truncated");
         }
@@ -199,9 +239,16 @@ final class ObjectStream {
             throw Value.of(tokens.origin(), list.untyped.get(0).line, list.tree)
                     .error("this item has no kind, and its list does not give one");
         }
+        clusterInfo.list(requireNonNull(list.kind), list.itemKinds.isEmpty());
         Value root = Value.of(tokens.origin(), list.line, list.tree);
-        if (root.get("metadata").get("continue").textOrNull() != null) {
-            list.itemKinds.forEach(sink::paged);
+        String next = root.get("metadata").get("continue").text("");
+        // Rancher's support bundles write no token as "null".
+        if (!next.isEmpty() && !next.equals("null")) {
+            list.itemKinds.forEach(paged -> sink.incomplete(
+                    paged, "its list of " + paged.resource() + " has a continue token, so it is only one page"));
+        }
+        if (root.get(Redaction.NOTE).isPresent()) {
+            Redaction.readNote(root.get(Redaction.NOTE), sink);
         }
     }
 

@@ -1,7 +1,6 @@
 package io.skewctl.core.load;
 
 import io.skewctl.core.document.Documents;
-import io.skewctl.core.document.Tokens;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Coverage;
 import io.skewctl.core.model.Node;
@@ -20,9 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,26 +30,55 @@ public final class SnapshotLoader {
     private static final int NAMES_SHOWN = 3;
 
     private final Evidence evidence = new Evidence();
-    private final Inventory inventory = new Inventory(evidence);
+    private final Provenance provenance = new Provenance();
+    private final Inventory inventory;
     private final List<String> sources = new ArrayList<>();
-    private final SortedSet<String> skipped = new TreeSet<>();
 
-    /** Reads a JSON or YAML file, or a directory of them such as a must-gather. */
+    public SnapshotLoader() {
+        this(null);
+    }
+
+    private SnapshotLoader(@Nullable Redaction redaction) {
+        inventory = new Inventory(evidence, provenance, redaction);
+    }
+
+    /** A List, as JSON, of only what skewctl reads in the parts that {@code sources} adds. It loads as they do. */
+    public static String redact(Consumer<SnapshotLoader> sources) {
+        Redaction redaction = new Redaction();
+        SnapshotLoader loader = new SnapshotLoader(redaction);
+        sources.accept(loader);
+        return redaction.write(loader.evidence, loader.finish().now());
+    }
+
+    /** Reads a JSON or YAML file, which may be compressed, or a directory or archive of them. */
     public SnapshotLoader add(Path path) {
-        sources.add(path.toString());
-        if (Files.isDirectory(path)) {
-            addDirectory(path);
-        } else {
-            requireObjects(path.toString(), read(path));
+        String name = path.toString();
+        startSource(name);
+        try {
+            if (Files.isDirectory(path)) {
+                try (TreeReader reader = new TreeReader(inventory, evidence)) {
+                    requireFiles(name, Trees.readDirectory(path, reader));
+                }
+            } else {
+                Limits.checkSize(Files.size(path));
+                try (InputStream in = Files.newInputStream(path)) {
+                    read(name, in, Layout.locate(Trees.slashed(path)));
+                }
+            }
+        } catch (IOException e) {
+            throw Documents.unreadable(name, e);
         }
         return this;
     }
 
-    /** Reads JSON or YAML to its end, and leaves the stream open. {@code name} is what messages call it. */
+    /** Reads what could be a file to its end, and leaves the stream open. {@code name} is what messages call it. */
     public SnapshotLoader add(String name, InputStream in) {
-        sources.add(name);
-        evidence.startFile(null);
-        requireObjects(name, ObjectStream.read(Tokens.open(name, in), inventory));
+        startSource(name);
+        try {
+            read(name, in, Layout.locate(""));
+        } catch (IOException e) {
+            throw Documents.unreadable(name, e);
+        }
         return this;
     }
 
@@ -61,8 +88,12 @@ public final class SnapshotLoader {
         List<Pod> pods = inventory.pods().stream().map(priorities::admit).toList();
         if (nodes.isEmpty() || pods.isEmpty()) {
             String lacking = nodes.isEmpty() ? (pods.isEmpty() ? "nodes and no pods" : "nodes") : "pods";
-            throw needsCapture(sourceNames(), "the snapshot has no " + lacking);
+            String damage =
+                    evidence.firstDamage().map(message -> " (" + message + ")").orElse("");
+            throw needsCapture(sourceNames(), "the snapshot has no " + lacking + damage);
         }
+        provenance.requireOneCluster();
+        provenance.differentTimes().ifPresent(evidence::warn);
         SortedMap<Owner, Controller> controllers = new TreeMap<>();
         inventory.controllers().forEach(controller -> controllers.put(controller.id(), priorities.admit(controller)));
         InferredOwners.addTo(controllers, pods);
@@ -72,7 +103,7 @@ public final class SnapshotLoader {
                         controllers.keySet().stream().map(Owner::namespace))
                 .collect(Collectors.toSet());
 
-        List<String> warnings = new ArrayList<>(skipped);
+        List<String> warnings = new ArrayList<>(evidence.warnings());
         Snapshot snapshot = new Snapshot(
                 nodes,
                 pods,
@@ -92,44 +123,28 @@ public final class SnapshotLoader {
         return snapshot;
     }
 
-    private void addDirectory(Path directory) {
-        List<Path> files;
-        try {
-            files = SnapshotFiles.under(directory);
-        } catch (IOException e) {
-            throw Documents.unreadable(directory.toString(), e);
-        }
-        if (files.isEmpty()) {
-            throw needsCapture(directory.toString(), "the directory has no JSON or YAML files to read");
-        }
-        for (Path file : files) {
-            if (Files.isSymbolicLink(file)) {
-                skipped.add(file + " is a link and was not followed. Name it on the command line to read it.");
-                continue;
+    private void startSource(String name) {
+        sources.add(name);
+        provenance.startSource(name);
+    }
+
+    private void read(String name, InputStream in, Layout.Place place) throws IOException {
+        Packaging file = Packaging.open(in);
+        if (file.isArchive()) {
+            try (TreeReader reader = new TreeReader(inventory, evidence)) {
+                requireFiles(name, Trees.readArchive(name, file, reader));
             }
-            ObjectStream.Content content = read(file);
-            if (content == ObjectStream.Content.NOTHING || content == ObjectStream.Content.TEXT) {
-                skipped.add(file + " holds no objects, as when a request fails. What belongs in it is missing.");
-            }
+        } else {
+            inventory.startFile(name, place);
+            evidence.selection(name, place.whyPartial(other -> Files.exists(Path.of(other))));
+            requireObjects(name, ObjectStream.read(name, file.content(), place, inventory));
         }
     }
 
-    private ObjectStream.Content read(Path file) {
-        evidence.startFile(selectionOf(file));
-        try (InputStream in = Files.newInputStream(file)) {
-            return ObjectStream.read(Tokens.open(file.toString(), in), inventory);
-        } catch (IOException e) {
-            throw Documents.unreadable(file.toString(), e);
+    private static void requireFiles(String name, boolean found) {
+        if (!found) {
+            throw needsCapture(name, "it has no JSON or YAML files to read, and archives inside it are not opened");
         }
-    }
-
-    private static @Nullable String selectionOf(Path file) {
-        if (SnapshotFiles.isGathered(file)) {
-            return "a must-gather holds platform namespaces only";
-        }
-        return SnapshotFiles.isDefaultClusterInfo(file)
-                ? "a cluster-info dump without -A holds chosen namespaces only"
-                : null;
     }
 
     private static void requireObjects(String name, ObjectStream.Content content) {

@@ -1,0 +1,101 @@
+package io.skewctl.cli.command;
+
+import io.skewctl.cli.terminal.Console;
+import io.skewctl.core.Skewctl;
+import io.skewctl.core.report.InputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Parameters;
+
+/** The files that a command line names as its snapshot, or what stands in for them. */
+final class SnapshotArguments {
+    private static final Path STDIN = Path.of("-");
+    private static final Path DEFAULT_FILE = Path.of("dump.json");
+
+    @Parameters(
+            index = "0+",
+            arity = "0..*",
+            paramLabel = "SNAPSHOT",
+            description = "JSON or YAML files, directories or archives of one cluster, or - for stdin.")
+    private List<Path> snapshots = new ArrayList<>();
+
+    private final Console console;
+    private final boolean mayGuess;
+
+    /** {@code mayGuess} lets {@code ./dump.json} stand in for a snapshot that was not given. */
+    SnapshotArguments(Console console, boolean mayGuess) {
+        this.console = console;
+        this.mayGuess = mayGuess;
+    }
+
+    Skewctl.Builder builder() {
+        Skewctl.Builder builder = Skewctl.builder();
+        if (snapshots.isEmpty()) {
+            addUnnamed(builder);
+        }
+        for (Path snapshot : new LinkedHashSet<>(snapshots)) {
+            if (snapshot.equals(STDIN)) {
+                builder.snapshot("stdin", console.in());
+            } else if (snapshot.toString().isEmpty()) {
+                throw new InputException("SNAPSHOT is an empty string; is a shell variable unset?");
+            } else {
+                builder.snapshot(snapshot);
+            }
+        }
+        return builder;
+    }
+
+    /** What the builder reads, so that no result is written over it. */
+    List<Path> files() {
+        List<Path> files = new ArrayList<>(snapshots);
+        if (snapshots.isEmpty()) {
+            files.add(defaultFile());
+        }
+        // The file behind `< dump.json`, on systems that can name it.
+        if (files.remove(STDIN) || snapshots.isEmpty()) {
+            files.add(Path.of("/dev/stdin"));
+        }
+        return files;
+    }
+
+    private void addUnnamed(Skewctl.Builder builder) {
+        Optional<InputStream> piped = pipedInput();
+        if (piped.isPresent()) {
+            builder.snapshot("stdin", piped.get());
+        } else if (mayGuess && Files.exists(defaultFile())) {
+            console.note("no SNAPSHOT was given; reading ./" + DEFAULT_FILE);
+            builder.snapshot(defaultFile());
+        } else {
+            throw new InputException("no SNAPSHOT was given. Capture one, then name it on the command line:\n  "
+                    + Skewctl.CAPTURE_COMMAND);
+        }
+    }
+
+    private Optional<InputStream> pipedInput() {
+        if (console.terminal().isInteractive()) {
+            return Optional.empty();
+        }
+        try {
+            PushbackInputStream in = new PushbackInputStream(console.in());
+            int first = in.read();
+            if (first < 0) {
+                return Optional.empty();
+            }
+            in.unread(first);
+            return Optional.of(in);
+        } catch (IOException e) {
+            throw new InputException("stdin: " + e.getMessage(), e);
+        }
+    }
+
+    private Path defaultFile() {
+        return console.workingDirectory().resolve(DEFAULT_FILE);
+    }
+}

@@ -53,6 +53,18 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.9</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>0.21.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- cron-utils logs through SLF4J, which complains on stderr when it has no provider. -->
     <dependency>
       <groupId>org.slf4j</groupId>

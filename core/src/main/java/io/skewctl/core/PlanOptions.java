@@ -99,6 +99,7 @@ public final class PlanOptions {
                                         minSavings, policy.consolidation().minSavings()),
                                 Objects.requireNonNullElse(
                                         headroom, policy.consolidation().headroomPercent())),
+                policy.check(),
                 policy.warnings());
     }
 }

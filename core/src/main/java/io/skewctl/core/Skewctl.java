@@ -4,7 +4,6 @@ import io.skewctl.core.analysis.Analyzer;
 import io.skewctl.core.cost.Catalog;
 import io.skewctl.core.cost.CatalogReader;
 import io.skewctl.core.explain.Explainer;
-import io.skewctl.core.gate.Gate;
 import io.skewctl.core.load.SnapshotLoader;
 import io.skewctl.core.model.Coverage;
 import io.skewctl.core.model.Snapshot;
@@ -60,13 +59,17 @@ public final class Skewctl {
 
     /** Finds skew, misplaced pods and pods that cannot start. A partial snapshot gives what it proves. */
     public Analysis analyze() {
-        return Analyzer.analyze(scheduler(), policy, header("Analysis"));
+        return analyze(snapshot);
     }
 
-    /** Analyzes, and says whether any finding is severe enough to fail a build. */
+    private Analysis analyze(Snapshot cluster) {
+        return Analyzer.analyze(new Scheduler(new Placement(cluster), config), policy, header("Analysis"));
+    }
+
+    /** Analyzes, and says whether any finding fails a build under the policy and the baseline. */
     public Check check(CheckOptions options) {
         requireWholeCluster("check", options.allowsPartial());
-        return Gate.judge(analyze(), options.failOn());
+        return options.gate(policy.check()).check(snapshot, this::analyze);
     }
 
     /** Recommends evictions, each of which has been rehearsed. */

@@ -1,11 +1,18 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.ci.JunitXml;
+import io.skewctl.cli.ci.Markdown;
+import io.skewctl.cli.ci.Sarif;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.text.CheckText;
 import io.skewctl.core.CheckOptions;
 import io.skewctl.core.Skewctl;
 import io.skewctl.core.report.Check;
 import io.skewctl.core.report.Severity;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -16,6 +23,7 @@ import picocli.CommandLine.Option;
         footer = {
             "  skewctl check dump.json",
             "  skewctl check dump.json --fail-on warning --policy policy.yaml",
+            "  skewctl check dump.json --baseline baseline.json -o sarif > skewctl.sarif",
             "  kubectl get nodes,pods -A -o json | skewctl check -o json"
         })
 final class CheckCommand extends ReportCommand<Check> {
@@ -28,17 +36,48 @@ final class CheckCommand extends ReportCommand<Check> {
     private Severity failOn = Severity.CRITICAL;
 
     @Option(
+            names = "--baseline",
+            paramLabel = "FILE",
+            description = "An earlier analyze -o json. Its findings fail only if they have got worse.")
+    private @Nullable Path baseline;
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "PERCENT",
+            converter = Converters.Percent.class,
+            description = "How far a metric may rise above the baseline's. Default: the policy's, else 5.")
+    private @Nullable Double tolerance;
+
+    @Option(
             names = "--allow-partial",
-            description = "Give a verdict even if the snapshot lacks pods, so that a pass proves less.")
+            description = "Judge a snapshot that lacks pods. It can fail, but is at best inconclusive (exit 0).")
     private boolean allowPartial;
 
     CheckCommand(Console console, Source source) {
-        super(console, source, Format.standard(CheckText::write));
+        super(
+                console,
+                source,
+                Stream.concat(
+                                Format.standard(CheckText::write).stream(),
+                                Stream.of(
+                                        new Format<Check>("junit", (check, blank) -> JunitXml.of(check)),
+                                        new Format<Check>("markdown", (check, blank) -> Markdown.of(check)),
+                                        new Format<Check>("sarif", (check, blank) -> Sarif.of(check))))
+                        .toList());
     }
 
     @Override
     Check ask(Skewctl cluster) {
-        return cluster.check(new CheckOptions().failOn(failOn).allowPartial(allowPartial));
+        return cluster.check(new CheckOptions()
+                .failOn(failOn)
+                .baseline(baseline)
+                .tolerance(tolerance)
+                .allowPartial(allowPartial));
+    }
+
+    @Override
+    List<Path> ownInputs() {
+        return baseline == null ? List.of() : List.of(baseline);
     }
 
     @Override

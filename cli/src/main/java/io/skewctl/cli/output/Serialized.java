@@ -19,7 +19,8 @@ import io.skewctl.core.report.Report;
 public final class Serialized {
     private Serialized() {}
 
-    public static String json(Report report) {
+    /** A result, or a tree that was made of one. */
+    public static String json(Object report) {
         DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
         Separators separators = Separators.createDefaultInstance()
                 .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
@@ -45,12 +46,12 @@ public final class Serialized {
                 .build();
     }
 
-    private static String write(ObjectWriter writer, Report report) {
+    private static String write(ObjectWriter writer, Object report) {
         try {
             return Controls.escapeLines(writer.writeValueAsString(report));
         } catch (JsonProcessingException e) {
             throw new IllegalStateException(
-                    "cannot serialise " + report.header().kind(), e);
+                    "cannot serialise " + report.getClass().getSimpleName(), e);
         }
     }
 }

@@ -128,9 +128,10 @@ public final class PlanText {
     private static Line totals(Plan plan) {
         Plan.Summary summary = plan.summary();
         String additions = count(plan, Action.PROVISION) == 0 ? "" : count(plan, Action.PROVISION) + " to add, ";
- String cordons = summary.maxCordoned() == 0 ? "no cordons" : "at most " + summary.maxCordoned() + " cordoned";
+        String cordons = summary.maxCordoned() == 0 ? "no cordons" : "at most " + summary.maxCordoned() + " cordoned";
         return Line.of("Plan: ", Style.STRONG)
-                .add(summary.evictions() + " to evict, " + count(plan, Action.REMOVE) + " to remove, " + additions + cordons + ". ")
+                .add(summary.evictions() + " to evict, " + count(plan, Action.REMOVE) + " to remove, " + additions
+                        + cordons + ". ")
                 .add(assurance(summary.assurance(), summary.replays()));
     }
 

@@ -48,6 +48,18 @@ record Overload(PeerGroup group, int resource, List<Integer> over, List<Integer>
         return found;
     }
 
+    /** {@code 13 nodes in pools control-plane and worker}. */
+    String peers(Survey survey) {
+        List<String> pools = group.nodes().stream()
+                .map(node -> survey.nodes.get(node).pool())
+                .distinct()
+                .sorted()
+                .toList();
+        return Prose.count(group.nodes().size(), "node")
+                + Prose.agree(pools.size(), " in pool ", " in pools ")
+                + Prose.list(pools);
+    }
+
     int worst() {
         return over.get(0);
     }

@@ -21,8 +21,8 @@ final class PodCountSkew implements Rule {
         double fair = overload.band().fair();
         Function<Integer, String> count = node -> survey.nodes.name(node) + " (" + pods[node] + ")";
         int crowded = overload.over().size();
-        String message = crowded + " of " + Prose.count(overload.group().nodes().size(), "node") + " in "
-                + overload.group().name() + Prose.agree(crowded, " holds", " hold") + " far more pods than the rest: "
+        String message = crowded + " of " + overload.peers(survey) + Prose.agree(crowded, " holds", " hold")
+                + " far more pods than the rest: "
                 + Prose.list(overload.over(), count) + ". The fair share of " + survey.nodes.name(overload.worst())
                 + " is " + Math.round(fair) + ", and the emptiest is " + count.apply(overload.emptiest()) + ".";
         Optional<Advice> excuse = overload.excuse(survey);

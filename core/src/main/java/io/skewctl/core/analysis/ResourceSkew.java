@@ -34,11 +34,10 @@ final class ResourceSkew implements Rule {
                 node -> survey.nodes.name(node) + " (" + Prose.percent(survey.placement.percent(resource, node)) + ")";
         int hot = overload.over().size();
         String message = Prose.sentences(
-                hot + " of " + Prose.count(overload.group().nodes().size(), "node") + " in "
-                        + overload.group().name() + Prose.agree(hot, " is", " are") + " hot in "
+                hot + " of " + overload.peers(survey) + Prose.agree(hot, " is", " are") + " hot in "
                         + Prose.resource(name) + " requests: " + Prose.list(overload.over(), usage) + ".",
-                "The mean is " + Prose.percent(100 * overload.band().fair() / allocatable) + ", and the emptiest is "
-                        + usage.apply(overload.emptiest()) + ".",
+                together(survey, overload),
+                "The emptiest is " + usage.apply(overload.emptiest()) + ".",
                 zones(survey, overload));
         Optional<Advice> excuse = overload.excuse(survey);
         return excuse.orElseGet(() -> explain(survey, overload))
@@ -53,6 +52,17 @@ final class ResourceSkew implements Rule {
                                 Prose.rounded(100 * overload.band().alarm() / allocatable),
                                 "percent"),
                         message);
+    }
+
+    private static String together(Survey survey, Overload overload) {
+        double requested = 0;
+        double allocatable = 0;
+        for (int node : overload.group().nodes()) {
+            requested += (double) survey.placement.requested(overload.resource())[node];
+            allocatable += (double) survey.nodes.allocatable(overload.resource())[node];
+        }
+        return "Requests take " + Prose.percent(100 * requested / Math.max(1, allocatable))
+                + " of the group's total capacity.";
     }
 
     /** The hottest and idlest zone, when they are far apart. */

@@ -21,6 +21,12 @@ record Subject(String namespace, String kind, String name, boolean owned) implem
     private static final Pattern INSTANCE =
             Pattern.compile("[-.](?:[a-z]*\\d|[bcdfghjklmnpqrstvwxz]{5,}(?:[-.]|$)).*|\\d+$");
 
+    /** The minute that a CronJob appends to the name of each Job. */
+    private static final Pattern SCHEDULED = Pattern.compile("(?<=.)-\\d{8,10}$");
+
+    /** What generateName appends, or a timestamp or hash in its place. */
+    private static final Pattern GENERATED = Pattern.compile("(?<=.)-(?:[bcdfghjklmnpqrstvwxz24-9]{5}|[0-9a-f]{8,})$");
+
     private static final Comparator<Subject> ORDER = Comparator.comparing(Subject::namespace)
             .thenComparing(Subject::name)
             .thenComparing(Subject::kind);
@@ -30,9 +36,27 @@ record Subject(String namespace, String kind, String name, boolean owned) implem
         if (top.is("Pod")) {
             return new Subject(pod.namespace(), "Pod", stableName(pod, pod.name()), false);
         }
-        String kind = top.is(top.kind()) ? top.kind() : top.kind() + "." + top.group();
-        return new Subject(
-                pod.namespace(), kind, top.is("ReplicaSet") ? stableName(pod, top.name()) : top.name(), true);
+        if (top.is("ReplicaSet") || top.is("ReplicationController")) {
+            return new Subject(pod.namespace(), top.kind(), stableName(pod, top.name()), true);
+        }
+        // Only the Job names its CronJob, and many snapshots hold no Jobs.
+        if (top.is("Job") && SCHEDULED.matcher(top.name()).find()) {
+            return new Subject(
+                    pod.namespace(), "CronJob", SCHEDULED.matcher(top.name()).replaceFirst(""), true);
+        }
+        boolean custom = !top.is(top.kind());
+        String name = custom || top.is("Job")
+                ? GENERATED.matcher(lessNode(pod, top.name())).replaceFirst("")
+                : top.name();
+        return new Subject(pod.namespace(), custom ? top.kind() + "." + top.group() : top.kind(), name, true);
+    }
+
+    /** Static pods, and much that operators run on each node, are named after it. */
+    private static String lessNode(Pod pod, String name) {
+        String suffix = "-" + pod.nodeName();
+        return pod.nodeName() != null && name.endsWith(suffix)
+                ? name.substring(0, name.length() - suffix.length())
+                : name;
     }
 
     private static String stableName(Pod pod, String generated) {
@@ -42,7 +66,7 @@ record Subject(String namespace, String kind, String name, boolean owned) implem
                 return value;
             }
         }
-        String stem = INSTANCE.matcher(generated).replaceFirst("");
+        String stem = INSTANCE.matcher(lessNode(pod, generated)).replaceFirst("");
         return stem.isEmpty() ? "unnamed" : stem;
     }
 

@@ -172,7 +172,10 @@ final class TopologySkew implements Rule {
                         List.of(),
                         Survey.ids(pile.pods()),
                         new Finding.Metric(pile.pods().size(), 1, "pods"),
-                        subject + " has all " + pile.pods().size() + " of its running replicas on "
+                        subject + " has "
+                                + (pile.pods().size() == 2
+                                        ? "both"
+                                        : "all " + pile.pods().size()) + " of its running replicas on "
                                 + survey.nodes.name(pile.node()) + ", so losing that node takes it down.");
     }
 }

@@ -1,27 +1,125 @@
 package io.skewctl.core.gate;
 
+import io.skewctl.core.model.Coverage;
+import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.policy.CheckPolicy;
 import io.skewctl.core.report.Analysis;
 import io.skewctl.core.report.Check;
+import io.skewctl.core.report.Check.Earlier;
+import io.skewctl.core.report.Check.Outcome;
+import io.skewctl.core.report.Check.Result;
+import io.skewctl.core.report.Check.WaiverUse;
 import io.skewctl.core.report.Finding;
 import io.skewctl.core.report.Header;
+import io.skewctl.core.report.RuleInfo;
 import io.skewctl.core.report.Severity;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Decides which findings fail a build. */
-public final class Gate {
-    private Gate() {}
+public record Gate(
+        CheckPolicy policy, Severity failOn, @Nullable Baseline baseline) {
+    private static final String SETTLING =
+            "Would not fail without a pod that has only just become Pending, a joining node or a rollout.";
 
-    /** Passes unless a finding is as severe as {@code failOn} or worse. */
-    public static Check judge(Analysis analysis, Severity failOn) {
-        List<Finding> failures = new ArrayList<>();
-        List<Finding> tolerated = new ArrayList<>();
-        for (Finding finding : analysis.findings()) {
-            (finding.severity().compareTo(failOn) >= 0 ? failures : tolerated).add(finding);
-        }
+    /** {@code analyzer} runs a second time if there are failures and part of the cluster is on the move. */
+    public Check check(Snapshot snapshot, Function<Snapshot, Analysis> analyzer) {
+        Analysis analysis = analyzer.apply(snapshot);
+        List<Result> results = results(snapshot, analysis.findings(), analyzer);
+        List<WaiverUse> waivers = policy.waivers().stream()
+                .map(waiver -> new WaiverUse(
+                        waiver.id(), waiver.reason(), waiver.expires(), waiver.hasExpired(snapshot.now()), (int)
+                                results.stream()
+                                        .filter(result -> waiver.covers()
+                                                .contains(result.finding().id()))
+                                        .count()))
+                .toList();
         Header from = analysis.header();
-        Header header =
-                new Header(from.apiVersion(), "Check", from.coverage(), from.warnings(), from.now(), from.scheduler());
-        return new Check(header, failures.isEmpty(), failOn, List.copyOf(failures), List.copyOf(tolerated));
+        List<String> warnings = Stream.concat(from.warnings().stream(), warnings(snapshot, waivers).stream())
+                .toList();
+        return new Check(
+                new Header(from.apiVersion(), "Check", from.coverage(), warnings, from.now(), from.scheduler()),
+                results.stream().noneMatch(Gate::fails),
+                snapshot.coverage().isPartial(),
+                failOn,
+                results,
+                baseline == null ? null : compare(baseline, analysis.findings(), snapshot.coverage()),
+                RuleInfo.ALL.stream().map(RuleInfo::name).filter(this::isOff).toList(),
+                waivers);
+    }
+
+    private List<Result> results(Snapshot snapshot, List<Finding> findings, Function<Snapshot, Analysis> analyzer) {
+        Judge judge = new Judge(policy, failOn, baseline, snapshot.now());
+        List<Result> results = findings.stream()
+                .filter(finding -> !isOff(finding.rule()))
+                .map(judge::judge)
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (results.stream().anyMatch(Gate::fails)) {
+            Map<String, Finding> lasting = new Motion(snapshot, policy.grace()).lasting(findings, analyzer);
+            results.replaceAll(result -> {
+                Finding atRest = lasting.get(result.finding().id());
+                return fails(result) && (atRest == null || !fails(judge.judge(atRest)))
+                        ? new Result(Outcome.SETTLING, result.change(), result.earlier(), SETTLING, result.finding())
+                        : result;
+            });
+        }
+        results.sort(Comparator.comparing(Result::outcome)
+                .thenComparing(result -> result.finding().severity(), Comparator.reverseOrder()));
+        return List.copyOf(results);
+    }
+
+    private Check.Comparison compare(Baseline saved, List<Finding> findings, Coverage coverage) {
+        Set<String> present = findings.stream().map(Finding::id).collect(Collectors.toSet());
+        List<Earlier> fixed = new ArrayList<>();
+        List<Earlier> unseen = new ArrayList<>();
+        for (Earlier earlier : saved.findings().values()) {
+            String rule = RuleInfo.nameIn(earlier.id());
+            if (!present.contains(earlier.id()) && !isOff(rule)) {
+                (wouldShow(rule, coverage) ? fixed : unseen).add(earlier);
+            }
+        }
+        return new Check.Comparison(policy.tolerancePercent(), List.copyOf(fixed), List.copyOf(unseen));
+    }
+
+    /** Whether a finding of the rule would have been found, were it still there. */
+    private static boolean wouldShow(String rule, Coverage coverage) {
+        return !coverage.isPartial()
+                && RuleInfo.named(rule).isPresent()
+                && (!rule.equals("blocking-pdb") || coverage.of("PodDisruptionBudget") == Coverage.Level.COMPLETE);
+    }
+
+    private List<String> warnings(Snapshot snapshot, List<WaiverUse> waivers) {
+        List<String> warnings = new ArrayList<>();
+        if (baseline != null && baseline.partial()) {
+            warnings.add("The baseline is of a partial snapshot, so old findings may count as new or worse.");
+        }
+        if (!waivers.isEmpty() && snapshot.now().equals(Instant.EPOCH)) {
+            warnings.add("The snapshot holds no times, so no waiver can expire. Pass --now.");
+        }
+        for (WaiverUse waiver : waivers) {
+            if (waiver.expired()) {
+                warnings.add(
+                        "The waiver of " + waiver.id() + " expired on " + waiver.expires() + ". Renew or remove it.");
+            } else if (waiver.matches() == 0) {
+                warnings.add("The waiver of " + waiver.id() + " is unused: it matches no finding in this snapshot.");
+            }
+        }
+        return warnings;
+    }
+
+    private boolean isOff(String rule) {
+        return policy.settingOf(rule).off();
+    }
+
+    private static boolean fails(Result result) {
+        return result.outcome() == Outcome.FAILED;
     }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /**
  * Nodes that are open to the same pods by taints and roles, whatever their size or zone. Skew is judged within one.
  *
- * @param name made of pools, roles and taints, so that it survives the renaming of nodes
+ * @param name made of roles and taints alone, so that it lasts while nodes and pools come and go
  * @param nodes those that can take pods: Ready, and not cordoned in the snapshot
  * @param taintedControlPlane they are control-plane nodes that a taint keeps to the platform
  */
@@ -92,12 +92,23 @@ public record PeerGroup(String name, List<Integer> nodes, boolean taintedControl
     }
 
     private static String nameOf(Key key, List<Node> nodes) {
-        List<String> pools = nodes.stream().map(Node::pool).distinct().toList();
-        List<String> others =
-                pools.stream().filter(pool -> !pool.equals("control-plane")).toList();
-        if (pools.size() == 1 || others.size() == 1) {
-            return others.isEmpty() ? pools.get(0) : others.get(0);
+        if (key.toString().isEmpty()) {
+            return nodes.stream().anyMatch(node -> node.roles().contains("worker")) ? "worker" : "default";
         }
-        return key.toString().isEmpty() ? "default" : key.toString();
+        return Stream.concat(
+                        key.roles().stream(),
+                        lastingTaints(nodes.get(0)).stream()
+                                .map(PeerGroup::nameOf)
+                                .sorted())
+                .distinct()
+                .collect(Collectors.joining("+"));
+    }
+
+    private static String nameOf(Taint taint) {
+        if (!taint.key().startsWith(Node.ROLE_PREFIX)) {
+            return taint.value().isEmpty() ? taint.key() : taint.key() + "=" + taint.value();
+        }
+        String role = taint.key().substring(Node.ROLE_PREFIX.length());
+        return Node.isControlPlaneRole(role) ? "control-plane" : role;
     }
 }

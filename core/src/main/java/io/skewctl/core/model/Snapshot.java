@@ -63,6 +63,23 @@ public record Snapshot(
         return owner;
     }
 
+    /** The same snapshot, with only these of its nodes and pods. */
+    public Snapshot with(List<Node> someNodes, List<Pod> somePods) {
+        return new Snapshot(
+                someNodes,
+                somePods,
+                namespaces,
+                controllers,
+                budgets,
+                storage,
+                nodePools,
+                priorityClasses,
+                settings,
+                coverage,
+                now,
+                warnings);
+    }
+
     /** The same snapshot, with ages measured against another time. */
     public Snapshot at(Instant time) {
         return new Snapshot(

@@ -21,6 +21,7 @@ public record Policy(
         Names platformNamespaces,
         List<Intent> intents,
         Consolidation consolidation,
+        CheckPolicy check,
         List<String> warnings) {
 
     public static final Names PLATFORM_NAMESPACES = new Names(List.of(
@@ -63,6 +64,7 @@ public record Policy(
             PLATFORM_NAMESPACES,
             List.of(new Intent.Spread(Scope.ALL, true, false), new Intent.Piles(Scope.ALL), new Intent.Skew(Scope.ALL)),
             Consolidation.DEFAULT,
+            CheckPolicy.DEFAULT,
             List.of());
 
     public Policy withLimits(Limits others) {
@@ -76,6 +78,7 @@ public record Policy(
                 platformNamespaces,
                 intents,
                 consolidation,
+                check,
                 warnings);
     }
 }

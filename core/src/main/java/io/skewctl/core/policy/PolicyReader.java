@@ -44,6 +44,7 @@ final class PolicyReader {
                 "limits",
                 "balance",
                 "consolidate",
+                "check",
                 "platformNamespaces");
 
         return new Policy(
@@ -56,6 +57,7 @@ final class PolicyReader {
                 platformNamespaces(policy.get("platformNamespaces")),
                 intents(policy.get("balance")),
                 consolidation(policy.get("consolidate")),
+                CheckPolicyReader.read(policy.get("check")),
                 List.of());
     }
 
@@ -219,7 +221,7 @@ final class PolicyReader {
         return Collections.unmodifiableSortedMap(percentages);
     }
 
-    private static double percent(Setting setting, int least, double fallback) {
+    static double percent(Setting setting, int least, double fallback) {
         double percent = setting.percent(fallback);
         if (percent > 0 && percent < 1) {
             throw setting.error(setting.text() + " looks like a fraction; write a percentage, such as 70 for 70%");

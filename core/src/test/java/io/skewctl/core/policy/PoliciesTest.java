@@ -113,6 +113,7 @@ class PoliciesTest {
                                         true,
                                         1)),
                         Consolidation.below(Scope.ALL, new TreeMap<>(Map.of("memory", 40.0))),
+                        CheckPolicy.DEFAULT,
                         List.of()));
     }
 

@@ -1,6 +1,7 @@
 package io.skewctl.core.policy.descheduler;
 
 import io.skewctl.core.model.LabelSelector;
+import io.skewctl.core.policy.CheckPolicy;
 import io.skewctl.core.policy.Consolidation;
 import io.skewctl.core.policy.Intent;
 import io.skewctl.core.policy.Limits;
@@ -82,6 +83,7 @@ public final class Translation {
                 Policy.PLATFORM_NAMESPACES,
                 intents.isEmpty() ? Policy.DEFAULT.intents() : List.copyOf(intents),
                 consolidation != null ? consolidation : Consolidation.DEFAULT,
+                CheckPolicy.DEFAULT,
                 List.copyOf(warnings));
     }
 

@@ -1,0 +1,127 @@
+package io.skewctl.cli.ci;
+
+import io.skewctl.cli.terminal.Controls;
+import io.skewctl.cli.text.CheckWords;
+import io.skewctl.cli.text.Words;
+import io.skewctl.core.report.Check;
+import io.skewctl.core.report.Finding;
+import io.skewctl.core.report.Severity;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The gate as a comment on a pull request, in GitHub's and GitLab's Markdown. */
+public final class Markdown {
+    /** GitHub refuses a comment of more than 65,536 characters. */
+    private static final int MAX_SECTION_LENGTH = 15_000;
+
+    /** Our own code spans, and words that a forge turns into a link or a mention however they are escaped. */
+    private static final Pattern LITERAL =
+            Pattern.compile("(?<![^ ])`([^`]+)`(?=[.,]?(?: |$))|(?<![^ ])[^ ]*(?:[@#]|://|(?i:www)\\.)[^ ]*");
+
+    private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>&|~$!]");
+    private static final Pattern BACKTICKS = Pattern.compile("`+");
+
+    private final StringBuilder page = new StringBuilder();
+
+    private Markdown() {}
+
+    public static String of(Check check) {
+        Markdown markdown = new Markdown();
+        markdown.write(check);
+        return markdown.page.toString();
+    }
+
+    private void write(Check check) {
+        page.append("## skewctl check\n\n**" + CheckWords.verdict(check) + ":** " + CheckWords.summary(check) + "\n");
+        if (check.partial()) {
+            page.append("\n" + CheckWords.PARTIAL + "\n");
+        }
+        CheckWords.changes(check).ifPresent(changes -> page.append("\n" + changes + "\n"));
+        if (!check.rulesOff().isEmpty()) {
+            page.append("\nThe policy turns off " + String.join(", ", check.rulesOff()) + ".\n");
+        }
+        section("### Failing\n", check.with(Check.Outcome.FAILED).stream().map(Markdown::failure));
+        section(
+                "### Not failing\n\n| Finding | Severity | Outcome | Why |\n| --- | --- | --- | --- |",
+                Stream.concat(
+                        check.results().stream()
+                                .filter(result -> result.outcome() != Check.Outcome.FAILED)
+                                .map(result -> row(
+                                        result.finding().id(),
+                                        result.finding().severity(),
+                                        outcome(result),
+                                        result.reason())),
+                        CheckWords.unseen(check).stream()
+                                .map(gone -> row(gone.id(), gone.severity(), "unseen", CheckWords.UNSEEN))));
+        section("### Fixed\n", CheckWords.fixed(check).stream().map(gone -> "- " + code(gone.id())));
+        section("### Warnings\n", check.header().warnings().stream().map(warning -> "- Warning: " + text(warning)));
+    }
+
+    private void section(String head, Stream<String> entries) {
+        List<String> all = entries.toList();
+        if (all.isEmpty()) {
+            return;
+        }
+        page.append("\n" + head + "\n");
+        int end = page.length() + MAX_SECTION_LENGTH;
+        int shown = 0;
+        while (shown < all.size() && page.length() + all.get(shown).length() < end) {
+            page.append(all.get(shown++)).append('\n');
+        }
+        if (shown < all.size()) {
+            page.append("\n" + (all.size() - shown) + " more are left out; `-o json` has them all.\n");
+        }
+    }
+
+    private static String failure(Check.Result result) {
+        Finding finding = result.finding();
+        return "- **" + Words.name(finding.severity()) + "** " + code(finding.id()) + ": " + text(result.reason())
+                + "\n  - **What:** " + text(finding.message())
+                + "\n  - **Why:** " + text(finding.cause())
+                + "\n  - **Fix:** " + text(finding.fix());
+    }
+
+    private static String outcome(Check.Result result) {
+        Check.Change change = result.change();
+        return Words.name(result.outcome())
+                + (change == null || change == Check.Change.UNCHANGED ? "" : ", " + Words.name(change));
+    }
+
+    /** A bar ends a cell even inside a code span, so the broken bar stands in for it. */
+    private static String row(String id, Severity severity, String outcome, String reason) {
+        return "| " + code(id.replace('|', '¦')) + " | " + Words.name(severity) + " | " + outcome + " | "
+                + text(reason.replace('|', '¦')) + " |";
+    }
+
+    /** For use after other text on a line, where only inline markup can act. */
+    private static String text(String raw) {
+        String line = Controls.escape(raw.replace('\n', ' '));
+        StringBuilder safe = new StringBuilder();
+        int at = 0;
+        for (MatchResult literal : LITERAL.matcher(line).results().toList()) {
+            safe.append(escaped(line.substring(at, literal.start())))
+                    .append(code(Objects.requireNonNullElse(literal.group(1), literal.group())));
+            at = literal.end();
+        }
+        return safe + escaped(line.substring(at));
+    }
+
+    private static String escaped(String prose) {
+        return MARKUP.matcher(prose).replaceAll("\\\\$0");
+    }
+
+    private static String code(String raw) {
+        int longest = BACKTICKS
+                .matcher(raw)
+                .results()
+                .mapToInt(run -> run.end() - run.start())
+                .max()
+                .orElse(0);
+        String fence = "`".repeat(longest + 1);
+        String pad = longest > 0 ? " " : "";
+        return fence + pad + Controls.escape(raw) + pad + fence;
+    }
+}

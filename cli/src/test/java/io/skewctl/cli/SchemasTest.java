@@ -1,0 +1,170 @@
+package io.skewctl.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.SchemaLocation;
+import com.networknt.schema.SpecVersion;
+import com.networknt.schema.ValidationMessage;
+import io.skewctl.core.report.RuleInfo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Holds real output to the published schemas, closed so that a field they do not describe is an error. */
+class SchemasTest {
+    private static final Path PUBLISHED = Path.of("../docs/schemas");
+    private static final String MASTERS = "../samples/masters-as-workers.json";
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectMapper YAML = new YAMLMapper();
+
+    private final JsonSchemaFactory factory = JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012);
+
+    @TempDir
+    Path closed;
+
+    @BeforeEach
+    void closeTheSchemas() throws IOException {
+        for (Path file : files(PUBLISHED, ".json")) {
+            JsonNode schema = JSON.readTree(file.toFile());
+            close(schema);
+            JSON.writeValue(closed.resolve(file.getFileName()).toFile(), schema);
+        }
+    }
+
+    private static void close(JsonNode schema) {
+        schema.forEach(SchemasTest::close);
+        if (schema instanceof ObjectNode object && object.has("properties")) {
+            object.put("additionalProperties", false);
+        }
+    }
+
+    private static List<Path> files(Path directory, String ending) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.filter(file -> file.toString().endsWith(ending))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    private Set<ValidationMessage> errors(Path directory, String kind, JsonNode document) {
+        Path schema = directory
+                .resolve(kind.toLowerCase(Locale.ROOT) + ".schema.json")
+                .toAbsolutePath()
+                .normalize();
+        return factory.getSchema(SchemaLocation.of(schema.toUri().toString())).validate(document);
+    }
+
+    private JsonNode valid(String... args) throws IOException {
+        Run run = Run.of(Stream.concat(Stream.of(args), Stream.of("-o", "json")).toArray(String[]::new));
+        assertThat(run.status()).as(run.err()).isLessThan(2);
+        JsonNode result = JSON.readTree(run.out());
+        assertThat(errors(closed, result.get("kind").asText(), result))
+                .as(String.join(" ", args))
+                .isEmpty();
+        return result;
+    }
+
+    private String saved(String name, Object content) throws IOException {
+        return Files.writeString(closed.resolve(name), content.toString()).toString();
+    }
+
+    @Test
+    void everySamplesAnalysisAndPlan() throws IOException {
+        for (Path sample : files(Path.of("../samples"), ".json")) {
+            valid("analyze", sample.toString());
+            valid("plan", sample.toString());
+        }
+    }
+
+    @Test
+    void aConsolidation() throws IOException {
+        JsonNode plan = valid(
+                "plan",
+                "../samples/dedicated-pool.json",
+                "--goal",
+                "consolidate",
+                "--catalog",
+                "../samples/catalog.csv");
+        assertThat(plan.findValuesAsText("action")).contains("provision", "cordon", "evict", "remove");
+    }
+
+    @Test
+    void explanationsAndVerifications() throws IOException {
+        JsonNode plan = valid("plan", MASTERS);
+        String file = saved("plan.json", plan);
+
+        assertThat(valid("explain", plan.findValue("pod").asText(), MASTERS).has("eviction"))
+                .isTrue();
+        assertThat(valid("verify", file, MASTERS).has("assurance")).isTrue();
+        assertThat(valid("verify", file, "../samples/compact.json").has("failure"))
+                .isTrue();
+    }
+
+    @Test
+    void aCheckWithEveryPart() throws IOException {
+        String baseline = saved("baseline.json", valid("analyze", MASTERS));
+        String policy = saved("policy.yaml", example("### `check.rules`"));
+
+        assertThat(valid("check", MASTERS, "--baseline", baseline, "--policy", policy)
+                        .findValue("earlier"))
+                .isNotNull();
+        assertThat(valid("check", "../samples/compact.json", "--baseline", baseline)
+                        .at("/baseline/fixed"))
+                .isNotEmpty();
+    }
+
+    @Test
+    void thePublishedSchemasAllowAFieldThatThisTestRefuses() throws IOException {
+        JsonNode analysis = valid("analyze", MASTERS);
+        ((ObjectNode) analysis.at("/findings/0/metric")).put("later", 1);
+
+        assertThat(errors(PUBLISHED, "Analysis", analysis)).isEmpty();
+        assertThat(errors(closed, "Analysis", analysis)).hasSize(1);
+    }
+
+    @Test
+    void theSamplePoliciesAndTheManuals() throws IOException {
+        List<String> policies =
+                new ArrayList<>(List.of(example("# Policies"), example("## Every key"), example("### `check.rules`")));
+        for (Path file : files(Path.of("../samples"), ".policy.yaml")) {
+            policies.add(Files.readString(file));
+        }
+        for (String policy : policies) {
+            assertThat(errors(PUBLISHED, "Policy", YAML.readTree(policy)))
+                    .as(policy)
+                    .isEmpty();
+        }
+        for (RuleInfo rule : RuleInfo.ALL) {
+            assertThat(errors(PUBLISHED, "Policy", YAML.readTree("check: {rules: {" + rule.name() + ": info}}")))
+                    .isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"limits: {maxEviction: 1}", "steer: all", "check: {waivers: [{id: topology-skew, reason: r}]}"})
+    void thePolicysSchemaRefusesMistakes(String policy) throws IOException {
+        assertThat(errors(PUBLISHED, "Policy", YAML.readTree(policy))).isNotEmpty();
+    }
+
+    private static String example(String heading) throws IOException {
+        String manual = Files.readString(Path.of("../docs/policy.md"));
+        int start = manual.indexOf("```yaml", manual.indexOf(heading)) + "```yaml".length();
+        return manual.substring(start, manual.indexOf("```", start));
+    }
+}

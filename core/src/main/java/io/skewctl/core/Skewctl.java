@@ -4,7 +4,9 @@ import io.skewctl.core.analysis.Analyzer;
 import io.skewctl.core.cost.Catalog;
 import io.skewctl.core.cost.CatalogReader;
 import io.skewctl.core.explain.Explainer;
+import io.skewctl.core.explain.Listings;
 import io.skewctl.core.load.SnapshotLoader;
+import io.skewctl.core.measure.Usage;
 import io.skewctl.core.model.Coverage;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.Placement;
@@ -20,7 +22,11 @@ import io.skewctl.core.report.Check;
 import io.skewctl.core.report.Explanation;
 import io.skewctl.core.report.Header;
 import io.skewctl.core.report.InputException;
+import io.skewctl.core.report.NodeDescription;
+import io.skewctl.core.report.NodeList;
 import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.PodDescription;
+import io.skewctl.core.report.PodList;
 import io.skewctl.core.report.Verification;
 import io.skewctl.core.scheduler.Scheduler;
 import java.io.InputStream;
@@ -90,6 +96,25 @@ public final class Skewctl {
         Header header = header("Verification").apply(List.of());
         return Verifier.verify(snapshot, config, policy.protections(), saved.steps(), saved.drained())
                 .report(header, saved.steps());
+    }
+
+    /** Every node, with how full it is. */
+    public NodeList nodes() {
+        return new NodeList(header("NodeList").apply(List.of()), Usage.of(new Placement(snapshot)));
+    }
+
+    /** The pods of a namespace, on a node, or both. Null stands for any. */
+    public PodList pods(@Nullable String namespace, @Nullable String node) {
+        return Listings.pods(snapshot, namespace, node, header("PodList").apply(List.of()));
+    }
+
+    public NodeDescription describeNode(String name) {
+        return Listings.node(snapshot, name, header("NodeDescription").apply(List.of()));
+    }
+
+    /** The pod is named as for {@link #explain}. */
+    public PodDescription describePod(String pod) {
+        return Listings.pod(snapshot, pod, header("PodDescription").apply(List.of()));
     }
 
     private Scheduler scheduler() {

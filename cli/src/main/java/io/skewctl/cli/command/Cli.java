@@ -59,7 +59,7 @@ public final class Cli {
         return grammar(console, "");
     }
 
-    /** The same for any set of commands, such as the explorer's. */
+    /** Runs one command line of any set of commands, such as the explorer's. */
     static int run(Supplier<CommandLine> grammar, Console console, String... args) {
         try {
             return execute(grammar.get(), console, args);
@@ -69,7 +69,6 @@ public final class Cli {
     }
 
     static CommandLine commandLine(CommandSpec root) {
-
         return new CommandLine(root).setExpandAtFiles(false).setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
     }
 
@@ -109,6 +108,7 @@ public final class Cli {
         commands.put("check", () -> report(console, /* mayGuess= */ false, CheckCommand::new));
         commands.put("verify", () -> report(console, /* mayGuess= */ false, VerifyCommand::new));
         commands.put("redact", () -> CommandSpec.forAnnotatedObject(new RedactCommand(console)));
+        commands.put("explore", () -> new ExploreCommand(console).spec());
         return commands;
     }
 

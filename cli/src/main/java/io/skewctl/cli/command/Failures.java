@@ -48,6 +48,6 @@ final class Failures {
             hint = "Did you mean " + unmatched.getSuggestions().get(0) + "? ";
         }
         String command = usage.getCommandLine().getCommandSpec().qualifiedName();
-        return usage.getMessage() + "\n" + hint + "See '" + command + " --help'.";
+        return usage.getMessage() + "\n" + hint + "See '" + (command + " --help").strip() + "'.";
     }
 }

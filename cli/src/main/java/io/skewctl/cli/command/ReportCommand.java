@@ -65,7 +65,9 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
         Consumer<String> out = destination.open(
                 Stream.concat(source.files().stream(), ownInputs().stream()).toList());
         R report = ask(source.load());
-        report.header().warnings().forEach(console::warn);
+        report.header().warnings().stream()
+                .filter(warning -> !source.warningsShown().contains(warning))
+                .forEach(console::warn);
 
         Format<R> format = formatOption.getValue();
         Terminal terminal = console.terminal();

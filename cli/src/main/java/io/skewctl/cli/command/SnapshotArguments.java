@@ -65,6 +65,10 @@ final class SnapshotArguments {
         return files;
     }
 
+    boolean namesStdin() {
+        return snapshots.contains(STDIN);
+    }
+
     private void addUnnamed(Skewctl.Builder builder) {
         Optional<InputStream> piped = pipedInput();
         if (piped.isPresent()) {

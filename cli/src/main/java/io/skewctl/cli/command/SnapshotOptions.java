@@ -69,4 +69,8 @@ final class SnapshotOptions implements Source {
         Stream.of(policy, schedulerConfig, catalog).filter(Objects::nonNull).forEach(files::add);
         return files;
     }
+
+    boolean namesStdin() {
+        return snapshots.namesStdin();
+    }
 }

@@ -10,4 +10,9 @@ interface Source {
 
     /** What {@link #load} reads, so that no result is written over it. */
     List<Path> files();
+
+    /** The warnings about the snapshot that the user has already seen. */
+    default List<String> warningsShown() {
+        return List.of();
+    }
 }

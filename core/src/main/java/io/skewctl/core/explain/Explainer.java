@@ -43,7 +43,7 @@ public final class Explainer {
         return explanation;
     }
 
-    private static Pod find(Snapshot snapshot, String id) {
+    static Pod find(Snapshot snapshot, String id) {
         List<Pod> named = snapshot.pods().stream()
                 .filter(pod -> pod.name().equals(id) || pod.id().equals(id))
                 .toList();

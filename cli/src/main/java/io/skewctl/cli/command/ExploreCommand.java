@@ -1,0 +1,75 @@
+package io.skewctl.cli.command;
+
+import io.skewctl.cli.explore.Completions;
+import io.skewctl.cli.explore.Names;
+import io.skewctl.cli.explore.Prompt;
+import io.skewctl.cli.terminal.Console;
+import io.skewctl.cli.text.Words;
+import io.skewctl.core.Skewctl;
+import io.skewctl.core.report.InputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+
+@Command(
+        name = "explore",
+        header = "Load a snapshot once, and ask about it in a shell.",
+        description = {
+            "Offers analyze, explain, plan, nodes, pods and describe, with history and tab completion.",
+            "Reads commands from stdin if that is not a terminal, and then exits as the worst of them did.",
+            "With no SNAPSHOT it reads ./dump.json."
+        },
+        footer = {
+            "  skewctl explore dump.json",
+            "  skewctl explore must-gather.local.123/ --policy policy.yaml",
+            "  printf 'nodes\\nplan --drain worker-3\\n' | skewctl explore dump.json"
+        })
+final class ExploreCommand implements Callable<Integer> {
+    private final Console console;
+    private final SnapshotOptions snapshot;
+
+    ExploreCommand(Console console) {
+        this.console = console;
+        // Stdin carries the commands, so it must not be taken for a snapshot.
+        snapshot = new SnapshotOptions(
+                new Console(
+                        InputStream.nullInputStream(),
+                        console.out(),
+                        console.err(),
+                        console.terminal(),
+                        console.workingDirectory()),
+                /* mayGuess= */ true);
+    }
+
+    CommandSpec spec() {
+        return CommandSpec.forAnnotatedObject(this).addMixin("snapshot", CommandSpec.forAnnotatedObject(snapshot));
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (snapshot.namesStdin()) {
+            throw new InputException(
+                    "explore reads its commands from stdin. Save the snapshot to a file, and name that.");
+        }
+        Skewctl cluster = snapshot.load();
+        List<String> warnings = cluster.nodes().header().warnings();
+        warnings.forEach(console::warn);
+        Explorer explorer = new Explorer(console, new Loaded(cluster, snapshot.files(), warnings));
+        if (!console.terminal().isInteractive()) {
+            Prompt.follow(console.in(), explorer::run);
+            return explorer.worstStatus();
+        }
+        Names names = Names.of(cluster);
+        console.print("Loaded " + Words.count(names.nodes().size(), "node") + " and "
+                + Words.count(names.pods().size(), "pod")
+                + ". Type help for the commands; Tab completes; Ctrl-D leaves.\n");
+        Prompt.converse(new Completions(explorer.grammar().getCommandSpec(), names), explorer::run);
+        return ExitCode.OK.status();
+    }
+
+    private record Loaded(Skewctl load, List<Path> files, List<String> warningsShown) implements Source {}
+}

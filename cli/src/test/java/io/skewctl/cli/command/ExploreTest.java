@@ -1,0 +1,188 @@
+package io.skewctl.cli.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skewctl.cli.explore.Completions;
+import io.skewctl.cli.explore.Names;
+import io.skewctl.cli.terminal.Console;
+import io.skewctl.cli.terminal.Screen;
+import io.skewctl.cli.terminal.Terminal;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Pipes commands into the explorer, and asks it for completions. */
+class ExploreTest {
+    private static final String CLUSTER = """
+            kind: Node
+            apiVersion: v1
+            metadata: {name: a, labels: {disk: "ssd\\e[2J"}}
+            spec: {taints: [{key: gpu, value: big, effect: PreferNoSchedule}]}
+            status: {allocatable: {cpu: "4", memory: 8Gi, pods: "20"}}
+            ---
+            kind: Node
+            apiVersion: v1
+            metadata: {name: b}
+            status: {allocatable: {cpu: "4", memory: 8Gi, pods: "20"}}
+            ---
+            kind: Pod
+            apiVersion: v1
+            metadata:
+              name: web-1
+              namespace: shop
+              ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web, controller: true}]
+            spec:
+              nodeName: a
+              tolerations: [{key: gpu, operator: Exists}]
+              containers: [{name: web, image: "web:1", resources: {requests: {cpu: 250m}}}]
+            status: {phase: Running, conditions: [{type: Ready, status: "True"}]}
+            ---
+            kind: Pod
+            apiVersion: v1
+            metadata: {name: dns, namespace: kube-system}
+            spec: {nodeName: b, containers: [{name: dns}]}
+            status: {phase: Running, conditions: [{type: Ready, status: "False"}]}
+            """;
+
+    @TempDir
+    Path directory;
+
+    private String dump;
+
+    private record Pipe(boolean isInteractive, Screen screen, boolean isUnicode) implements Terminal {}
+
+    private record Run(int status, String out, String err) {}
+
+    @BeforeEach
+    void saveSnapshot() throws IOException {
+        dump = Files.writeString(directory.resolve("dump.json"), CLUSTER).toString();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"analyze", "explain shop/web-1", "plan --drain a --allow-partial -o json"})
+    void answersAsTheCommandLineDoes(String command) {
+        List<String> args = new ArrayList<>(List.of(command.split(" ")));
+        args.add(dump);
+
+        assertThat(explore(command).out())
+                .isNotEmpty()
+                .isEqualTo(run("", args.toArray(String[]::new)).out());
+    }
+
+    @Test
+    void listsAndDescribes() {
+        assertThat(explore("nodes").out()).contains("1/20");
+        assertThat(explore("pods -n shop").out())
+                .containsPattern("shop/web-1 +Running +250m +- +a")
+                .doesNotContain("dns");
+        assertThat(explore("pods --node b").out())
+                .containsPattern("dns +NotReady")
+                .doesNotContain("web");
+        assertThat(explore("describe node a").out())
+                .contains("gpu=big:PreferNoSchedule", "disk=ssd\\u001b[2J", "shop/web-1")
+                .doesNotContain("dns");
+        assertThat(explore("describe pod web-1").out()).contains("ReplicaSet/web", "cpu=250m", "web:1", "gpu=*");
+    }
+
+    @Test
+    void anErrorEndsNothingButSetsTheStatus() {
+        Run run = explore("nodez\npods -n shoq\ndescribe node c\ndescribe\nexplain 'web\npods -n shop");
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err())
+                .contains("Did you mean nodes", "no namespace shoq", "no node c", "one of node, pod")
+                .doesNotContain("bug");
+        assertThat(run.out()).contains("shop/web-1");
+    }
+
+    @Test
+    void optionsLastOneLineAndWarningsAppearOnce() {
+        Run run = explore("pods -n shop -o json\npods\nanalyze");
+
+        assertThat(run.out()).containsPattern("kube-system/dns +NotReady");
+        assertThat(run.err().lines()).isNotEmpty().doesNotHaveDuplicates();
+    }
+
+    @Test
+    void readsAScriptAsPeopleSaveItUpToExit() {
+        assertThat(explore("\uFEFF# all\r\n\r\n  skewctl pods \r\nexit\r\nnodes\r\n"))
+                .isEqualTo(explore("pods"));
+    }
+
+    @Test
+    void neverTakesItsCommandsForASnapshot() {
+        assertThat(run("pods", "explore").out()).contains("shop/web-1");
+        assertThat(run(CLUSTER, "explore", "-").err()).contains("reads its commands from stdin");
+    }
+
+    @Test
+    void keepsTheSnapshotFromBeingOverwritten() {
+        assertThat(explore("nodes --output-file '" + dump + "'").status()).isEqualTo(2);
+        assertThat(Path.of(dump)).hasContent(CLUSTER);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"analyze", "explain", "plan", "nodes", "pods", "describe", "describe node", "describe pod"})
+    void everyHelpHasExamples(String command) {
+        assertThat(explore("help " + command).out())
+                .contains("Examples:\n  " + command)
+                .doesNotContain("SNAPSHOT");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            p                        | plan pods
+            describe n               | node
+            plan --dr                | --drain
+            plan --drain w           | w1 w2
+            plan --drain=w1,w        | --drain=w1,w1 --drain=w1,w2
+            plan --goal ro           | roles
+            analyze -o j             | json
+            pods -n s                | shop
+            explain s                | shop/
+            describe pod --all shop/ | shop/web-1
+            """)
+    void completes(String line, String expected) {
+        Names names = new Names(
+                List.of("w1", "w2", "w\u001b[2J"), List.of("default", "shop"), List.of("default/a", "shop/web-1"));
+        Console console = Console.system();
+        Completions completions = new Completions(
+                new Explorer(console, new SnapshotOptions(console, /* mayGuess= */ false))
+                        .grammar()
+                        .getCommandSpec(),
+                names);
+        List<String> words = List.of(line.split(" "));
+        int last = words.size() - 1;
+
+        assertThat(completions.of(words.subList(0, last), words.get(last))).containsExactly(expected.split(" "));
+    }
+
+    private Run explore(String commands) {
+        return run(commands, "explore", dump);
+    }
+
+    private Run run(String stdin, String... args) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        Console console = new Console(
+                new ByteArrayInputStream(stdin.getBytes(StandardCharsets.UTF_8)),
+                out,
+                new PrintStream(err, true, StandardCharsets.UTF_8),
+                new Pipe(false, Screen.plain(true), true),
+                directory);
+        int status = Cli.run(console, args);
+        return new Run(status, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
+    }
+}

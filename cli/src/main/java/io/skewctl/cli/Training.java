@@ -5,9 +5,7 @@ import io.skewctl.cli.terminal.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Runs the usual commands once, so that the launcher can archive the classes they load for a faster start. */
@@ -16,17 +14,28 @@ public final class Training {
 
     /** Takes the directory of samples. */
     public static void main(String[] args) throws IOException {
-        Optional<String> sample;
-        try (Stream<Path> files = Files.list(Path.of(args[0]))) {
-            sample = files.map(Path::toString)
+        Path samples = Path.of(args[0]);
+        // Each sample sets off other rules, and a lambda is archived only if it ran.
+        try (Stream<Path> files = Files.list(samples)) {
+            files.map(Path::toString)
                     .filter(name -> name.endsWith(".json"))
-                    .min(Comparator.naturalOrder());
+                    .sorted()
+                    .forEach(name -> run("analyze", name));
         }
-        for (String command : List.of("analyze", "plan")) {
-            for (String format : List.of("text", "json")) {
-                Cli.run(Console.system(), command, sample.orElseThrow(), "-o", format);
+        run("analyze", samples.resolve("must-gather").toString());
+
+        String snapshot = samples.resolve("masters-as-workers.json").toString();
+        String policy = samples.resolve("masters-as-workers.policy.yaml").toString();
+        for (String command : List.of("analyze", "plan", "check")) {
+            for (String format : List.of("text", "json", "yaml")) {
+                run(command, snapshot, "--policy", policy, "-o", format);
             }
         }
-        Cli.run(Console.system(), "analyze", Path.of(args[0], "must-gather").toString());
+        run("plan", samples.resolve("max-pods-deployments.json").toString());
+        run("--help");
+    }
+
+    private static void run(String... args) {
+        Cli.run(Console.system(), args);
     }
 }

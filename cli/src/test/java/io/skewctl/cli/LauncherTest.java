@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +107,37 @@ class LauncherTest {
         assertFails("SKEWCTL_JAVA_OPTS");
     }
 
+    @Test
+    void aReleaseRunsWithoutABuildAndKeepsItsJar() throws Exception {
+        Path release = directory.resolve("release");
+        Path jar =
+                Files.createFile(Files.createDirectories(release.resolve("lib")).resolve("skewctl.jar"));
+        link = Script.copy("skewctl", release.resolve("bin"));
+        String deadProcess =
+                Script.run(Map.of(), "", "sh", "-c", "echo $$").out().strip();
+        Files.createSymbolicLink(release.resolve("lib/launcher.lock"), Path.of(deadProcess));
+
+        Script run = launch("");
+
+        assertThat(run.out()).contains("[-jar][" + jar.toRealPath() + "][analyze]");
+        assertThat(run.err()).doesNotContain("Building");
+    }
+
+    @Test
+    void onlyASmallSnapshotRunsWithoutTheOptimisingCompiler() throws Exception {
+        String small =
+                Files.write(directory.resolve("small.json"), new byte[100]).toString();
+        String large = Files.write(directory.resolve("large.json"), new byte[3_000_000])
+                .toString();
+        String flag = "TieredStopAtLevel";
+
+        assertThat(launchWith("", "analyze", small).out()).contains(flag);
+        assertThat(launchWith("", "analyze", small, large).out()).doesNotContain(flag);
+        assertThat(launchWith("", "analyze", small, directory.toString()).out()).doesNotContain(flag);
+        assertThat(launchWith("", "analyze", "--policy", small).out()).doesNotContain(flag);
+        assertThat(launchWith("", "plan", small).out()).doesNotContain(flag);
+    }
+
     private void assertFails(String cause) throws Exception {
         Script run = launch("");
         assertThat(run.status()).isEqualTo(3);
@@ -123,8 +155,15 @@ class LauncherTest {
     }
 
     private Script launch(String stdin) throws Exception {
+        return launchWith(stdin, "analyze", "a *");
+    }
+
+    private Script launchWith(String stdin, String... args) throws Exception {
         Map<String, String> environment =
                 Map.of("JAVA_HOME", directory.resolve("jdk").toString(), "SKEWCTL_JAVA_OPTS", "-Xmx1g -Xss2m");
-        return Script.run(environment, stdin, link.toString(), "analyze", "a *");
+        return Script.run(
+                environment,
+                stdin,
+                Stream.concat(Stream.of(link.toString()), Stream.of(args)).toArray(String[]::new));
     }
 }

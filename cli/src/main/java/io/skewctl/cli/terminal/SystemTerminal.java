@@ -21,15 +21,23 @@ final class SystemTerminal implements Terminal {
     @Override
     public Screen screen() {
         Screen plain = Screen.plain(isUnicode());
-        return provider(SystemStream.Output)
-                .map(provider -> provider.systemStreamWidth(SystemStream.Output))
-                .map(width -> new Screen(width > 0 ? width : plain.width(), wantsColor(), isUnicode()))
-                .orElse(plain);
+        int width = width();
+        return width < 0 ? plain : new Screen(width > 0 ? width : plain.width(), wantsColor(), isUnicode());
     }
 
     @Override
     public boolean isUnicode() {
         return "UTF-8".equalsIgnoreCase(System.getProperty("native.encoding"));
+    }
+
+    /** Of stdout: negative if it is no terminal, and 0 if the terminal does not say. The launcher usually knows. */
+    private static int width() {
+        Integer told = Integer.getInteger("skewctl.columns");
+        return told != null
+                ? told
+                : provider(SystemStream.Output)
+                        .map(provider -> Math.max(0, provider.systemStreamWidth(SystemStream.Output)))
+                        .orElse(-1);
     }
 
     private static boolean wantsColor() {

@@ -1,6 +1,8 @@
 package io.skewctl.core;
 
 import io.skewctl.core.analysis.Analyzer;
+import io.skewctl.core.audit.Auditor;
+import io.skewctl.core.audit.Comparisons;
 import io.skewctl.core.cost.Catalog;
 import io.skewctl.core.cost.CatalogReader;
 import io.skewctl.core.explain.Explainer;
@@ -15,9 +17,12 @@ import io.skewctl.core.policy.Policies;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.SchedulerConfig;
 import io.skewctl.core.policy.SchedulerConfigs;
+import io.skewctl.core.policy.descheduler.DeschedulerPolicy;
+import io.skewctl.core.policy.descheduler.Translation;
 import io.skewctl.core.rehearsal.SavedPlan;
 import io.skewctl.core.rehearsal.Verifier;
 import io.skewctl.core.report.Analysis;
+import io.skewctl.core.report.Audit;
 import io.skewctl.core.report.Check;
 import io.skewctl.core.report.Explanation;
 import io.skewctl.core.report.Header;
@@ -49,13 +54,15 @@ public final class Skewctl {
 
     private final Snapshot snapshot;
     private final Policy policy;
+    private final Policies.Loaded loaded;
     private final SchedulerConfig config;
     private final Catalog catalog;
 
-    private Skewctl(Snapshot snapshot, Policy policy, SchedulerConfig config, Catalog catalog) {
+    private Skewctl(Snapshot snapshot, Policies.Loaded loaded, SchedulerConfig config, Catalog catalog) {
         this.catalog = catalog;
         this.snapshot = snapshot;
-        this.policy = policy;
+        this.loaded = loaded;
+        policy = loaded.policy();
         this.config = config;
     }
 
@@ -115,6 +122,23 @@ public final class Skewctl {
     /** The pod is named as for {@link #explain}. */
     public PodDescription describePod(String pod) {
         return Listings.pod(snapshot, pod, header("PodDescription").apply(List.of()));
+    }
+
+    /**
+     * What the stock descheduler would do under the policy that was given, or else under the one in the snapshot.
+     * {@code allowPartial} is as in {@link PlanOptions#allowPartial}.
+     */
+    public Audit audit(boolean allowPartial) {
+        DeschedulerPolicy audited = loaded.toAudit(snapshot.settings());
+        requireWholeCluster("audit", allowPartial);
+        Policy translated = Translation.of(audited);
+        // The translation's warnings are about a plan, so they go with the comparison and not in the header.
+        Plan plan = new Planner(snapshot, config, translated, catalog, List.of()).plan(header("Plan"));
+        return Auditor.audit(
+                scheduler(),
+                audited,
+                Comparisons.of(plan, translated, audited),
+                warnings -> Headers.of("Audit", snapshot, config, Policy.DEFAULT, warnings));
     }
 
     private Scheduler scheduler() {
@@ -198,7 +222,7 @@ public final class Skewctl {
 
         public Skewctl load() {
             // First, so that a mistyped key is reported before a large snapshot is read.
-            Policy settings = policy == null ? Policy.DEFAULT : Policies.read(policy);
+            Policies.Loaded settings = policy == null ? Policies.Loaded.NONE : Policies.load(policy);
             Catalog prices = catalog == null ? Catalog.NONE : CatalogReader.read(catalog);
             SnapshotLoader loader = new SnapshotLoader();
             sources.forEach(source -> source.accept(loader));

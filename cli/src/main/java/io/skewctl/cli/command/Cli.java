@@ -104,6 +104,7 @@ public final class Cli {
         commands.put("analyze", () -> report(console, /* mayGuess= */ true, AnalyzeCommand::new));
         commands.put("plan", () -> report(console, /* mayGuess= */ true, PlanCommand::new));
         commands.put("explain", () -> report(console, /* mayGuess= */ true, ExplainCommand::new));
+        commands.put("audit", () -> report(console, /* mayGuess= */ true, AuditCommand::new));
         // A gate that passed on some stale file would be worse than none.
         commands.put("check", () -> report(console, /* mayGuess= */ false, CheckCommand::new));
         commands.put("verify", () -> report(console, /* mayGuess= */ false, VerifyCommand::new));

@@ -1,5 +1,6 @@
 package io.skewctl.core.model;
 
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -11,4 +12,9 @@ import java.util.List;
  */
 public record ContainerStates(long restarts, List<String> waiting, List<String> terminated, List<Integer> exitCodes) {
     public static final ContainerStates NONE = new ContainerStates(0, List.of(), List.of(), List.of());
+
+    /** Whether a container is waiting or has terminated for one of these reasons. */
+    public boolean hasReasonAmong(List<String> reasons) {
+        return !Collections.disjoint(waiting, reasons) || !Collections.disjoint(terminated, reasons);
+    }
 }

@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +24,19 @@ public final class Setting {
     private final boolean strict;
     /** One of the comma-separated words of the value, when this stands for it alone. */
     private final @Nullable String word;
+    /** Stands in for the keys of the value: see {@link #regrouped}. */
+    private final @Nullable Map<String, Setting> fields;
 
     Setting(Value value) {
         this(value, true, null);
     }
 
     private Setting(Value value, boolean strict, @Nullable String word) {
+        this(value, strict, word, null);
+    }
+
+    private Setting(Value value, boolean strict, @Nullable String word, @Nullable Map<String, Setting> fields) {
+        this.fields = fields;
         this.value = value;
         this.strict = strict;
         this.word = word;
@@ -71,12 +79,24 @@ public final class Setting {
         return this;
     }
 
+    /** A section at this place, made of settings from elsewhere. Each keeps its own place in messages. */
+    public Setting regrouped(Map<String, Setting> others) {
+        return new Setting(value, strict, null, new TreeMap<>(others));
+    }
+
     public Setting get(String key) {
+        if (fields != null) {
+            return fields.getOrDefault(
+                    key,
+                    new Setting(Value.of(value.origin(), value.line(), Map.of())
+                            .named(value.path())
+                            .get(key)));
+        }
         return new Setting(value.get(key), strict, null);
     }
 
     public List<String> keys() {
-        return List.copyOf(value.entries().keySet());
+        return List.copyOf(fields != null ? fields.keySet() : value.entries().keySet());
     }
 
     public Setting only(String... known) {

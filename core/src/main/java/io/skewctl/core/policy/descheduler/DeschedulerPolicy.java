@@ -11,10 +11,16 @@ import java.util.stream.Stream;
  * @param source the file or object that it came from
  * @param nodeSelector other nodes are invisible to the plugins
  * @param limits for one run, shared by all profiles
+ * @param expandsWildcards a {@code *} in a namespace is one, as OpenShift's operator lists the matching names
  * @param warnings what is written in the policy but has no effect on the descheduler
  */
 public record DeschedulerPolicy(
-        String source, LabelSelector nodeSelector, Limits limits, List<Profile> profiles, List<String> warnings) {
+        String source,
+        LabelSelector nodeSelector,
+        Limits limits,
+        List<Profile> profiles,
+        boolean expandsWildcards,
+        List<String> warnings) {
 
     /**
      * A profile's enabled plugins, in the order in which they run.

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  */
 public final class DeschedulerPolicyReader {
     private static final String KIND = "DeschedulerPolicy";
-    private static final String API_VERSION = "descheduler/v1alpha2";
+    static final String API_VERSION = "descheduler/v1alpha2";
     private static final String HELM_KEY = "deschedulerPolicy";
     private static final List<String> KEYS = List.of(
             "apiVersion",
@@ -59,9 +60,7 @@ public final class DeschedulerPolicyReader {
      */
     public static DeschedulerPolicy read(Setting document, String source) {
         if (document.get("kind").is("KubeDescheduler")) {
-            throw document.get("kind")
-                    .error("a KubeDescheduler only names profiles; pass the policy that they render to:"
-                            + " oc get configmap cluster -n openshift-kube-descheduler-operator -o yaml");
+            return KubeDeschedulerReader.read(document, source);
         }
         Optional<Setting> values = helmValues(document);
         Setting policy = values.map(found -> found.get(HELM_KEY)).orElse(document);
@@ -70,8 +69,7 @@ public final class DeschedulerPolicyReader {
         Setting strategies = policy.get("strategies");
         if (apiVersion.is("descheduler/v1alpha1")
                 || (strategies.isSet() && !policy.get("profiles").isSet())) {
-            throw (strategies.isSet() ? strategies : apiVersion)
-                    .error("descheduler/v1alpha1 is not read; write the strategies as profiles of " + API_VERSION);
+            return StrategiesReader.read(policy, apiVersion, source);
         }
         apiVersion.choice(List.of(API_VERSION), API_VERSION);
         policy.get("kind").choice(List.of(KIND), KIND);
@@ -93,7 +91,12 @@ public final class DeschedulerPolicyReader {
                 Limits.OFF);
         List<Profile> profiles = policy.get("profiles").each(this::profile);
         return new DeschedulerPolicy(
-                source, SelectorReader.read(policy.get("nodeSelector")), limits, profiles, List.copyOf(warnings));
+                source,
+                SelectorReader.read(policy.get("nodeSelector")),
+                limits,
+                profiles,
+                false,
+                List.copyOf(warnings));
     }
 
     static int limit(Setting limit) {
@@ -178,9 +181,13 @@ public final class DeschedulerPolicyReader {
     }
 
     private void warnOfUnknownKeys(Setting section, List<String> known) {
+        warnOfUnknownKeys(section, known, warnings::add);
+    }
+
+    static void warnOfUnknownKeys(Setting section, List<String> known, Consumer<String> warnings) {
         for (String key : section.keys()) {
             if (!known.contains(key) && section.get(key).isSet()) {
-                warnings.add(section.get(key)
+                warnings.accept(section.get(key)
                         .message("the descheduler ignores this key, and so does skewctl" + Spelling.hint(key, known)));
             }
         }

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -56,7 +57,7 @@ class DeschedulerPolicyTest {
     @Test
     void readsAllTenPluginsWithTheirDefaults() throws IOException {
         DeschedulerPolicy.Profile profile =
-                Policies.readDescheduler(write(HEADER + """
+                asWritten(write(HEADER + """
                 profiles:
                 - name: all
                   pluginConfig:
@@ -255,13 +256,8 @@ class DeschedulerPolicyTest {
                 .hasMessageContainingAll("policy.yaml, line ", cause);
     }
 
-    @Test
-    void saysWhatToDoAboutOtherForms() {
-        assertThatThrownBy(() -> Policies.read(
-                        write("apiVersion: descheduler/v1alpha1\nstrategies: {RemoveDuplicates: {enabled: true}}")))
-                .hasMessageContaining("write the strategies as profiles");
-        assertThatThrownBy(() -> Policies.read(write("kind: KubeDescheduler")))
-                .hasMessageContaining("oc get configmap");
+    private static DeschedulerPolicy asWritten(Path file) {
+        return Objects.requireNonNull(Policies.load(file).descheduler());
     }
 
     private Policy withEvictor(String args) throws IOException {

@@ -1,0 +1,33 @@
+package io.skewctl.cli.command;
+
+import io.skewctl.cli.terminal.Console;
+import io.skewctl.cli.text.AuditText;
+import io.skewctl.core.Skewctl;
+import io.skewctl.core.report.Audit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "audit",
+        header = "Say what the descheduler would evict, and whether it ever stops.",
+        description = {
+            "Runs a model of the descheduler under --policy, or else under the policy in the snapshot, and follows each"
+                    + " eviction to where its replacement lands.",
+            "With no SNAPSHOT it reads piped input, else ./dump.json."
+        },
+        footer = {"  skewctl audit dump.json --policy descheduler.yaml", "  skewctl audit must-gather/ -o json"})
+final class AuditCommand extends ReportCommand<Audit> {
+    @Option(
+            names = "--allow-partial",
+            description = "Audit even if the snapshot lacks pods, so that nodes may be fuller than they look.")
+    private boolean allowPartial;
+
+    AuditCommand(Console console, Source source) {
+        super(console, source, Format.standard(AuditText::write));
+    }
+
+    @Override
+    Audit ask(Skewctl cluster) {
+        return cluster.audit(allowPartial);
+    }
+}

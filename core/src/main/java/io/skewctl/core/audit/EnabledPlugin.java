@@ -1,0 +1,27 @@
+package io.skewctl.core.audit;
+
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.policy.Names;
+import io.skewctl.core.policy.descheduler.Plugin;
+
+/**
+ * A plugin at its place in a profile.
+ *
+ * @param wildcards a {@code *} in its namespaces stands for any run of characters
+ */
+record EnabledPlugin(String profile, Plugin plugin, Strategy strategy, EvictorFilter evictor, boolean wildcards) {
+
+    /** Whether the plugin's own {@code namespaces} and {@code labelSelector} take in the pod. */
+    boolean covers(Pod pod) {
+        Names included = plugin.scope().includedNamespaces();
+        return (included.patterns().isEmpty() || lists(included, pod))
+                && !lists(plugin.scope().excludedNamespaces(), pod)
+                && plugin.scope().podSelector().matches(pod.labels());
+    }
+
+    private boolean lists(Names namespaces, Pod pod) {
+        return wildcards
+                ? namespaces.contains(pod.namespace())
+                : namespaces.patterns().contains(pod.namespace());
+    }
+}

@@ -1,0 +1,52 @@
+package io.skewctl.core.audit;
+
+import io.skewctl.core.policy.descheduler.Plugin;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** HighNodeUtilization: evicts from underused nodes, without cordoning them or checking that they can be emptied. */
+record HighUtilization(Plugin.HighNodeUtilization args) implements Strategy {
+    @Override
+    public void run(Turn turn) {
+        BitSet under = new BitSet();
+        turn.nodes().stream()
+                .filter(node -> Utilization.above(turn, args.thresholds(), node).isEmpty())
+                .forEach(under::set);
+        List<Integer> others = turn.nodes().stream()
+                .filter(node -> !under.get(node) && !turn.node(node).unschedulable())
+                .boxed()
+                .toList();
+        if (under.cardinality() <= args.numberOfNodes()) {
+            return;
+        }
+        Map<String, Double> full = new TreeMap<>(args.thresholds());
+        full.replaceAll((resource, unused) -> 100.0);
+        Utilization utilization = new Utilization(turn, full);
+        utilization.evict(
+                under.stream().boxed().sorted(utilization.byRawSum()).toList(),
+                others,
+                (pod, evicted) -> !args.onlyThresholdingResources() || requestsAListedResource(pod),
+                pod -> Motive.toMove(
+                        turn.node(pod.node()).name() + " is underused at "
+                                + Utilization.describe(
+                                        full.keySet(), resource -> Utilization.percent(turn, resource, pod.node())),
+                        node -> !under.get(node),
+                        "which is underused too"));
+    }
+
+    private boolean requestsAListedResource(Resident pod) {
+        return pod.spec().demand().allContainers().stream()
+                .anyMatch(container -> !Collections.disjoint(
+                        container.requests().keySet(), args.thresholds().keySet()));
+    }
+
+    @Override
+    public String advice(boolean barred) {
+        return barred
+                ? "Lower thresholds below the node's use, since it cannot be emptied"
+                : "Turn the plugin off unless kube-scheduler scores with MostAllocated, and lower thresholds if it does";
+    }
+}

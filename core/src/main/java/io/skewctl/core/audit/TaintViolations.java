@@ -1,0 +1,44 @@
+package io.skewctl.core.audit;
+
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Taint;
+import io.skewctl.core.policy.descheduler.Plugin;
+import java.util.List;
+import java.util.Optional;
+
+/** RemovePodsViolatingNodeTaints. A cordon's taint counts, NoExecute does not, and no destination is looked for. */
+record TaintViolations(Plugin.RemovePodsViolatingNodeTaints args) implements Strategy {
+    @Override
+    public void run(Turn turn) {
+        turn.evictEach(
+                turn.live().filter(pod -> violated(pod, turn.node(pod.node())).isPresent()),
+                pod -> Motive.toMove(
+                        "it does not tolerate the taint "
+                                + violated(pod, turn.node(pod.node())).orElseThrow() + " of "
+                                + turn.node(pod.node()).name(),
+                        node -> violated(pod, turn.node(node)).isEmpty(),
+                        "which has such a taint too"));
+    }
+
+    private Optional<Taint> violated(Resident pod, Node node) {
+        return node.taints().stream()
+                .filter(taint ->
+                        taint.effect().equals(Taint.NO_SCHEDULE) || (args.includePreferNoSchedule() && !taint.isHard()))
+                .filter(taint -> !lists(args.excludedTaints(), taint))
+                .filter(taint -> args.includedTaints().isEmpty() || lists(args.includedTaints(), taint))
+                .filter(taint -> !taint.isToleratedBy(pod.spec().tolerations()))
+                .findFirst();
+    }
+
+    private static boolean lists(List<String> taints, Taint taint) {
+        return taints.contains(taint.key())
+                || (!taint.value().isEmpty() && taints.contains(taint.key() + "=" + taint.value()));
+    }
+
+    @Override
+    public String advice(boolean barred) {
+        return args.includePreferNoSchedule()
+                ? "Turn off includePreferNoSchedule, since kube-scheduler may still use such a node"
+                : "Leave the taint out with excludedTaints or includedTaints";
+    }
+}

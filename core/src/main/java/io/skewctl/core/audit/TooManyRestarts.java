@@ -1,0 +1,36 @@
+package io.skewctl.core.audit;
+
+import io.skewctl.core.model.ContainerStates;
+import io.skewctl.core.policy.descheduler.Plugin;
+import java.util.Collections;
+import java.util.Comparator;
+
+/** RemovePodsHavingTooManyRestarts. */
+record TooManyRestarts(Plugin.RemovePodsHavingTooManyRestarts args) implements Strategy {
+    @Override
+    public void run(Turn turn) {
+        turn.evictEach(
+                turn.all()
+                        .filter(pod -> restarts(pod) >= args.podRestartThreshold() && isInState(pod))
+                        .sorted(Comparator.comparingInt(Resident::node).thenComparingLong(pod -> -restarts(pod))),
+                pod -> Motive.toLeave("its restart count is " + restarts(pod), true));
+    }
+
+    private long restarts(Resident pod) {
+        return pod.containers(args.includingInitContainers())
+                .mapToLong(ContainerStates::restarts)
+                .sum();
+    }
+
+    private boolean isInState(Resident pod) {
+        return args.states().isEmpty()
+                || args.states().contains(pod.phase())
+                || pod.containers(args.includingInitContainers())
+                        .anyMatch(states -> !Collections.disjoint(states.waiting(), args.states()));
+    }
+
+    @Override
+    public String advice(boolean barred) {
+        return "Raise podRestartThreshold";
+    }
+}

@@ -1,0 +1,136 @@
+package io.skewctl.core.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.skewctl.core.report.Audit;
+import io.skewctl.core.testing.ClusterBuilder;
+import java.io.IOException;
+import io.skewctl.core.report.InputException;
+import java.nio.file.Path;
+import io.skewctl.core.model.Pod;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+
+class AuditorTest {
+    private static final String TAINTS = "RemovePodsViolatingNodeTaints";
+
+    @TempDir
+    Path directory;
+
+    private final ClusterBuilder cluster = new ClusterBuilder().node("n1", n -> n.taint("gpu", "", "NoSchedule")).node("n2");
+
+    @Test
+    void theEvictorProtectsPodsUnlessAnAnnotationFreesThem() throws IOException {
+        cluster.barePods("a/bare", p -> p.on("n1"))
+                .barePods("a/freed", p -> p.annotation(Pod.ALWAYS_EVICT, "").on("n1"))
+                .daemonSet("a/agent", p -> p.on("n1"))
+                .deployment("a/cache", p -> p.spec("volumes: [{name: v, emptyDir: {medium: Memory}}]").on("n1"))
+                .deployment("a/vip", p -> p.priority(100).on("n1"));
+
+        assertThat(Audits.verdicts(taints("", ""))).containsExactly("freed-0 lost", "vip-0 helps");
+        assertThat(Audits.verdicts(taints("evictLocalStoragePods: true, priorityThreshold: {value: 100}", "")))
+                .containsExactly("cache-0 helps", "freed-0 lost");
+        assertThat(Audits.verdicts(taints("minReplicas: 2", ""))).containsExactly("freed-0 lost");
+    }
+
+    @Test
+    void nodeFitPromisesOneSlotToEveryPod() throws IOException {
+        cluster.deployment("a/work", p -> p.requests("3", "1Gi").on("n1", 2)).deployment("a/huge", p -> p.requests("5", "1Gi").on("n1"));
+        Audit audit = taints("nodeFit: true", "");
+
+        assertThat(Audits.verdicts(audit)).containsExactly("work-0 helps", "work-1 pending");
+        assertThat(audit.converges()).isTrue();
+    }
+
+    @Test
+    void aBudgetIsRestoredOnlyByAReplacementThatRuns() throws IOException {
+        cluster.deployment("a/work", p -> p.requests("3", "1Gi").on("n1", 3)).budget("a/work", "maxUnavailable: 1");
+        Audit audit = taints("", "");
+
+        assertThat(Audits.verdicts(audit)).containsExactly("work-0 helps", "work-1 refused", "work-2 refused");
+        assertThat(audit.runs().evicting()).isEqualTo(2);
+        assertThat(audit.runs().total()).containsEntry(Audit.Verdict.PENDING, 1);
+    }
+
+    @Test
+    void limitsAndAMinimumAgeOnlyDelay() throws IOException {
+        cluster.deployment("a/web", p -> p.on("n1", 5));
+        Audit limited = taints("", "maxNoOfPodsToEvictPerNode: 2");
+        Audit young = taints("minPodAge: 3h", "");
+
+        assertThat(limited.evictions()).hasSize(2);
+        assertThat(limited.runs().evicting()).isEqualTo(3);
+        assertThat(young.evictions()).isEmpty();
+        assertThat(young.runs().total()).containsEntry(Audit.Verdict.HELPS, 5);
+    }
+
+    @Test
+    void aLoopThatAnotherOrderOfEqualPodsBreaksIsNone() throws IOException {
+        cluster.node("n3")
+                .deployment("a/anchored", p -> p.requests("1500m", "1Gi").spec("nodeSelector: {kubernetes.io/hostname: n2}").on("n2"))
+                .deployment("a/free", p -> p.requests("1500m", "1Gi").on("n2"));
+        Audit audit = Audits.audit(directory, cluster, Audits.policy("LowNodeUtilization", "thresholds: {cpu: 20}, targetThresholds: {cpu: 60}", "", ""));
+
+        assertThat(Audits.verdicts(audit)).containsExactly("anchored-0 returns");
+        assertThat(audit.converges()).isTrue();
+    }
+
+    @Test
+    void metricsCannotBeJudged() throws IOException {
+        cluster.deployment("a/web", p -> p.on("n1"));
+        Audit audit = Audits.audit(directory, cluster, "{kind: KubeDescheduler, spec: {profiles: [KubeVirtRelieveAndMigrate]}}");
+
+        assertThat(audit.converges()).isNull();
+        assertThat(audit.doubts()).singleElement().asString().contains("Prometheus");
+    }
+
+    @Test
+    void takesTheSnapshotsPolicyAndSparesOpenShiftsNamespaces() throws IOException {
+        cluster.deployment("a/web", p -> p.on("n1")).deployment("openshift-dns/dns", p -> p.on("n1"));
+        assertThatThrownBy(() -> Audits.audit(directory, cluster, null)).isInstanceOf(InputException.class).hasMessageContaining("--policy");
+        cluster.object("""
+                apiVersion: operator.openshift.io/v1
+                kind: KubeDescheduler
+                metadata: {name: cluster, namespace: operator}
+                spec: {profiles: [AffinityAndTaints]}
+                """);
+        Audit audit = Audits.audit(directory, cluster, null);
+
+        assertThat(Audits.verdicts(audit)).containsExactly("web-0 helps");
+        assertThat(audit.header().warnings()).anyMatch(warning -> warning.contains("Predictive"));
+    }
+
+    @Test
+    void refusesASkewctlPolicy() {
+        cluster.deployment("a/web", p -> p.on("n1"));
+
+        assertThatThrownBy(() -> Audits.audit(directory, cluster, "goals: [balance]"))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("policy.yaml: this is a skewctl policy");
+    }
+
+    @Test
+    void readsV1alpha1AndKeepsItsLinesInErrors() throws IOException {
+        cluster.deployment("a/web", p -> p.on("n1")).deployment("a/vip", p -> p.priority(10).on("n1")).deployment("b/web", p -> p.on("n1"));
+        String policy = """
+                apiVersion: descheduler/v1alpha1
+                strategies:
+                  RemoveDuplicates: {enabled: false}
+                  RemovePodsViolatingNodeTaints:
+                    enabled: true
+                    params: {namespaces: {include: [a]}, thresholdPriority: 10}
+                  LowNodeUtilization:
+                    enabled: true
+                    params:
+                      nodeResourceUtilizationThresholds: {thresholds: {cpu: 20}, targetThresholds: {cpu: TARGET}}
+                """;
+
+        assertThat(Audits.audit(directory, cluster, policy.replace("TARGET", "50")).evictions()).extracting(Audit.Attempt::pod).containsExactly("a/web-0");
+        assertThatThrownBy(() -> Audits.audit(directory, cluster, policy.replace("TARGET", "10")))
+                .hasMessageContaining("line 11: strategies.LowNodeUtilization.params.nodeResourceUtilizationThresholds.thresholds.cpu");
+    }
+
+    private Audit taints(String evictor, String top) throws IOException {
+        return Audits.audit(directory, cluster, Audits.policy(TAINTS, "", evictor, top));
+    }
+}

@@ -70,22 +70,23 @@ class CliTest {
     }
 
     @Test
-void auditLeadsWithTheVerdictAndSerialisesAnUnknownOne() throws IOException {
-    Path policy = directory.resolve("descheduler.yaml");
-    Files.writeString(policy, """
+    void auditLeadsWithTheVerdictAndSerialisesAnUnknownOne() throws IOException {
+        Path policy = directory.resolve("descheduler.yaml");
+        Files.writeString(policy, """
             strategies:
               PodLifeTime: {enabled: true, params: {podLifeTime: {podStatusPhases: [Running]}}}
             """);
-    assertThat(run("audit", dump, "--policy", policy.toString())).isZero();
-    assertThat(out()).startsWith("Never settles: 38 evictions a run").contains("Loop: PodLifeTime", "skewctl plan");
+        assertThat(run("audit", dump, "--policy", policy.toString())).isZero();
+        assertThat(out()).startsWith("Never settles: 38 evictions a run").contains("Loop: PodLifeTime", "skewctl plan");
 
-    Files.writeString(policy, "kind: KubeDescheduler\nspec: {profiles: [KubeVirtRelieveAndMigrate]}");
-    assertThat(run("audit", dump, "--policy", policy.toString(), "-o", "json")).isZero();
-    assertThat(out()).contains("\"converges\": null");
-}
+        Files.writeString(policy, "kind: KubeDescheduler\nspec: {profiles: [KubeVirtRelieveAndMigrate]}");
+        assertThat(run("audit", dump, "--policy", policy.toString(), "-o", "json"))
+                .isZero();
+        assertThat(out()).contains("\"converges\": null");
+    }
 
-@Test
-void planEvictsFromTheCrowdedNode() throws IOException {
+    @Test
+    void planEvictsFromTheCrowdedNode() throws IOException {
         pipe(cluster(20, 2, 2));
 
         assertThat(run("plan", "-", "--goal", "Balance,roles", "--steer", "none", "-o", "JSON"))

@@ -46,7 +46,7 @@ final class Landings {
 
     /** The evicted pods are terminating when this starts, and gone when it ends. */
     List<Outcome> follow(List<Call> calls) {
-        Map<Call, Outcome> outcomes = new IdentityHashMap<>();
+        IdentityHashMap<Call, Outcome> outcomes = new IdentityHashMap<>();
         List<Call> waiting = new ArrayList<>();
         rehearsal.open(Chance.EXPECTED);
         for (Call call : calls) {

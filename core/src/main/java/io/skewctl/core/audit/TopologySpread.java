@@ -31,7 +31,7 @@ record TopologySpread(Plugin.RemovePodsViolatingTopologySpreadConstraint args) i
 
     @Override
     public void run(Turn turn) {
-        Map<Resident, Motive> marked = new IdentityHashMap<>();
+        IdentityHashMap<Resident, Motive> marked = new IdentityHashMap<>();
         List<Resident> counted = turn.live().filter(turn::passesFilter).toList();
         Map<String, List<Resident>> byNamespace = counted.stream()
                 .collect(Collectors.groupingBy(pod -> pod.pod().namespace(), TreeMap::new, Collectors.toList()));
@@ -81,7 +81,7 @@ record TopologySpread(Plugin.RemovePodsViolatingTopologySpreadConstraint args) i
     }
 
     /** Upstream's walk from both ends of a list that it sorts only once. */
-    private void balance(Turn turn, Rule rule, Map<String, List<Resident>> domains, Map<Resident, Motive> marked) {
+    private void balance(Turn turn, Rule rule, Map<String, List<Resident>> domains, IdentityHashMap<Resident, Motive> marked) {
         IntSummaryStatistics sizes =
                 domains.values().stream().mapToInt(List::size).summaryStatistics();
         if (domains.isEmpty() || sizes.getMax() - sizes.getMin() <= rule.maxSkew()) {
@@ -98,7 +98,7 @@ record TopologySpread(Plugin.RemovePodsViolatingTopologySpreadConstraint args) i
         rule.eligible().stream()
                 .filter(node -> before.getOrDefault(domainOf(turn, rule, node), Integer.MAX_VALUE) < average)
                 .forEach(sparse::set);
-        Map<Resident, Boolean> fitting = new IdentityHashMap<>();
+        IdentityHashMap<Resident, Boolean> fitting = new IdentityHashMap<>();
         Function<Resident, Boolean> fits =
                 pod -> fitting.computeIfAbsent(pod, unused -> new NodeFit(turn.view()).anyOther(pod, sparse));
         Map<@Nullable String, Integer> after = new HashMap<>(before);

@@ -2,14 +2,15 @@ package io.skewctl.core.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.skewctl.core.model.Pod;
 import io.skewctl.core.report.Audit;
+import io.skewctl.core.report.InputException;
 import io.skewctl.core.testing.ClusterBuilder;
 import java.io.IOException;
-import io.skewctl.core.report.InputException;
 import java.nio.file.Path;
-import io.skewctl.core.model.Pod;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class AuditorTest {
     private static final String TAINTS = "RemovePodsViolatingNodeTaints";
@@ -17,14 +18,19 @@ class AuditorTest {
     @TempDir
     Path directory;
 
-    private final ClusterBuilder cluster = new ClusterBuilder().node("n1", n -> n.taint("gpu", "", "NoSchedule")).node("n2");
+    private final ClusterBuilder cluster = new ClusterBuilder()
+            .node("n1", n -> n.taint("gpu", "", "NoSchedule"))
+            .node("n2");
 
     @Test
     void theEvictorProtectsPodsUnlessAnAnnotationFreesThem() throws IOException {
         cluster.barePods("a/bare", p -> p.on("n1"))
                 .barePods("a/freed", p -> p.annotation(Pod.ALWAYS_EVICT, "").on("n1"))
                 .daemonSet("a/agent", p -> p.on("n1"))
-                .deployment("a/cache", p -> p.spec("volumes: [{name: v, emptyDir: {medium: Memory}}]").on("n1"))
+                .deployment(
+                        "a/cache",
+                        p -> p.spec("volumes: [{name: v, emptyDir: {medium: Memory}}]")
+                                .on("n1"))
                 .deployment("a/vip", p -> p.priority(100).on("n1"));
 
         assertThat(Audits.verdicts(taints("", ""))).containsExactly("freed-0 lost", "vip-0 helps");
@@ -35,7 +41,8 @@ class AuditorTest {
 
     @Test
     void nodeFitPromisesOneSlotToEveryPod() throws IOException {
-        cluster.deployment("a/work", p -> p.requests("3", "1Gi").on("n1", 2)).deployment("a/huge", p -> p.requests("5", "1Gi").on("n1"));
+        cluster.deployment("a/work", p -> p.requests("3", "1Gi").on("n1", 2))
+                .deployment("a/huge", p -> p.requests("5", "1Gi").on("n1"));
         Audit audit = taints("nodeFit: true", "");
 
         assertThat(Audits.verdicts(audit)).containsExactly("work-0 helps", "work-1 pending");
@@ -67,9 +74,16 @@ class AuditorTest {
     @Test
     void aLoopThatAnotherOrderOfEqualPodsBreaksIsNone() throws IOException {
         cluster.node("n3")
-                .deployment("a/anchored", p -> p.requests("1500m", "1Gi").spec("nodeSelector: {kubernetes.io/hostname: n2}").on("n2"))
+                .deployment(
+                        "a/anchored",
+                        p -> p.requests("1500m", "1Gi")
+                                .spec("nodeSelector: {kubernetes.io/hostname: n2}")
+                                .on("n2"))
                 .deployment("a/free", p -> p.requests("1500m", "1Gi").on("n2"));
-        Audit audit = Audits.audit(directory, cluster, Audits.policy("LowNodeUtilization", "thresholds: {cpu: 20}, targetThresholds: {cpu: 60}", "", ""));
+        Audit audit = Audits.audit(
+                directory,
+                cluster,
+                Audits.policy("LowNodeUtilization", "thresholds: {cpu: 20}, targetThresholds: {cpu: 60}", "", ""));
 
         assertThat(Audits.verdicts(audit)).containsExactly("anchored-0 returns");
         assertThat(audit.converges()).isTrue();
@@ -78,7 +92,8 @@ class AuditorTest {
     @Test
     void metricsCannotBeJudged() throws IOException {
         cluster.deployment("a/web", p -> p.on("n1"));
-        Audit audit = Audits.audit(directory, cluster, "{kind: KubeDescheduler, spec: {profiles: [KubeVirtRelieveAndMigrate]}}");
+        Audit audit = Audits.audit(
+                directory, cluster, "{kind: KubeDescheduler, spec: {profiles: [KubeVirtRelieveAndMigrate]}}");
 
         assertThat(audit.converges()).isNull();
         assertThat(audit.doubts()).singleElement().asString().contains("Prometheus");
@@ -87,7 +102,9 @@ class AuditorTest {
     @Test
     void takesTheSnapshotsPolicyAndSparesOpenShiftsNamespaces() throws IOException {
         cluster.deployment("a/web", p -> p.on("n1")).deployment("openshift-dns/dns", p -> p.on("n1"));
-        assertThatThrownBy(() -> Audits.audit(directory, cluster, null)).isInstanceOf(InputException.class).hasMessageContaining("--policy");
+        assertThatThrownBy(() -> Audits.audit(directory, cluster, null))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("--policy");
         cluster.object("""
                 apiVersion: operator.openshift.io/v1
                 kind: KubeDescheduler
@@ -111,7 +128,9 @@ class AuditorTest {
 
     @Test
     void readsV1alpha1AndKeepsItsLinesInErrors() throws IOException {
-        cluster.deployment("a/web", p -> p.on("n1")).deployment("a/vip", p -> p.priority(10).on("n1")).deployment("b/web", p -> p.on("n1"));
+        cluster.deployment("a/web", p -> p.on("n1"))
+                .deployment("a/vip", p -> p.priority(10).on("n1"))
+                .deployment("b/web", p -> p.on("n1"));
         String policy = """
                 apiVersion: descheduler/v1alpha1
                 strategies:
@@ -125,9 +144,13 @@ class AuditorTest {
                       nodeResourceUtilizationThresholds: {thresholds: {cpu: 20}, targetThresholds: {cpu: TARGET}}
                 """;
 
-        assertThat(Audits.audit(directory, cluster, policy.replace("TARGET", "50")).evictions()).extracting(Audit.Attempt::pod).containsExactly("a/web-0");
+        assertThat(Audits.audit(directory, cluster, policy.replace("TARGET", "50"))
+                        .evictions())
+                .extracting(Audit.Attempt::pod)
+                .containsExactly("a/web-0");
         assertThatThrownBy(() -> Audits.audit(directory, cluster, policy.replace("TARGET", "10")))
-                .hasMessageContaining("line 11: strategies.LowNodeUtilization.params.nodeResourceUtilizationThresholds.thresholds.cpu");
+                .hasMessageContaining(
+                        "line 11: strategies.LowNodeUtilization.params.nodeResourceUtilizationThresholds.thresholds.cpu");
     }
 
     private Audit taints(String evictor, String top) throws IOException {

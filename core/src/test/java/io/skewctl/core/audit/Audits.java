@@ -1,14 +1,14 @@
 package io.skewctl.core.audit;
 
+import io.skewctl.core.Skewctl;
 import io.skewctl.core.report.Audit;
 import io.skewctl.core.testing.ClusterBuilder;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.skewctl.core.Skewctl;
 
 /** Audits a built cluster under a policy of one profile. */
 final class Audits {
@@ -17,8 +17,9 @@ final class Audits {
     /** {@code plugin} is a name, and {@code args}, {@code evictor} and {@code top} are the insides of YAML maps. */
     static String policy(String plugin, String args, String evictor, String top) {
         String point = plugin.matches(".*(Utilization|Duplicates|SpreadConstraint)") ? "balance" : "deschedule";
-        return "{kind: DeschedulerPolicy, profiles: [{pluginConfig: [{name: DefaultEvictor, args: {" + evictor + "}}, {name: "
-                + plugin + ", args: {" + args + "}}], plugins: {" + point + ": {enabled: [" + plugin + "]}}}], " + top + "}";
+        return "{kind: DeschedulerPolicy, profiles: [{pluginConfig: [{name: DefaultEvictor, args: {" + evictor
+                + "}}, {name: " + plugin + ", args: {" + args + "}}], plugins: {" + point + ": {enabled: [" + plugin
+                + "]}}}], " + top + "}";
     }
 
     static Audit audit(Path directory, ClusterBuilder cluster, @Nullable String policy) throws IOException {
@@ -32,6 +33,8 @@ final class Audits {
 
     /** The first run, as {@code name verdict}. */
     static List<String> verdicts(Audit audit) {
-        return audit.evictions().stream().map(each -> each.pod().substring(each.pod().indexOf('/') + 1) + " " + each.verdict()).toList();
+        return audit.evictions().stream()
+                .map(each -> each.pod().substring(each.pod().indexOf('/') + 1) + " " + each.verdict())
+                .toList();
     }
 }

@@ -81,7 +81,8 @@ record TopologySpread(Plugin.RemovePodsViolatingTopologySpreadConstraint args) i
     }
 
     /** Upstream's walk from both ends of a list that it sorts only once. */
-    private void balance(Turn turn, Rule rule, Map<String, List<Resident>> domains, IdentityHashMap<Resident, Motive> marked) {
+    private void balance(
+            Turn turn, Rule rule, Map<String, List<Resident>> domains, IdentityHashMap<Resident, Motive> marked) {
         IntSummaryStatistics sizes =
                 domains.values().stream().mapToInt(List::size).summaryStatistics();
         if (domains.isEmpty() || sizes.getMax() - sizes.getMin() <= rule.maxSkew()) {

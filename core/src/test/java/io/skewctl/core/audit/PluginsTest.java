@@ -25,7 +25,7 @@ class PluginsTest {
                 .deployment("a/top", p -> p.priority(9).on("n1"));
 
         assertThat(run("LowNodeUtilization", "thresholds: {cpu: 20}, targetThresholds: {cpu: 60}"))
-                .containsExactly("idle-0 returns", "big-0 helps");
+                .containsExactly("idle-0 no-gain", "big-0 helps");
         assertThat(run("LowNodeUtilization", "thresholds: {cpu: 20}, targetThresholds: {cpu: 60}, numberOfNodes: 1"))
                 .isEmpty();
     }

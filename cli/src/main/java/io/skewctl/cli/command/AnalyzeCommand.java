@@ -1,9 +1,11 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.html.Html;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.text.AnalysisText;
 import io.skewctl.core.Skewctl;
 import io.skewctl.core.report.Analysis;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -18,7 +20,13 @@ import picocli.CommandLine.Command;
         })
 final class AnalyzeCommand extends ReportCommand<Analysis> {
     AnalyzeCommand(Console console, Source source) {
-        super(console, source, Format.standard(AnalysisText::write));
+        super(
+                console,
+                source,
+                Stream.concat(
+                                Format.standard(AnalysisText::write).stream(),
+                                Stream.of(new Format<Analysis>("html", (analysis, blank) -> Html.of(analysis))))
+                        .toList());
     }
 
     @Override

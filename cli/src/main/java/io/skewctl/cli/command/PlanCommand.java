@@ -1,5 +1,6 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.html.Html;
 import io.skewctl.cli.runbook.Runbook;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.text.PlanText;
@@ -95,7 +96,9 @@ final class PlanCommand extends ReportCommand<Plan> {
                 source,
                 Stream.concat(
                                 Format.standard(PlanText::write).stream(),
-                                Stream.of(new Format<Plan>("script", (plan, blank) -> Runbook.of(plan))))
+                                Stream.of(
+                                        new Format<Plan>("html", (plan, blank) -> Html.of(plan)),
+                                        new Format<Plan>("script", (plan, blank) -> Runbook.of(plan))))
                         .toList());
     }
 

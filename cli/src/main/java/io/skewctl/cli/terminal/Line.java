@@ -7,7 +7,8 @@ import java.util.List;
 public final class Line {
     public static final Line EMPTY = new Line(List.of());
 
-    private record Span(String text, Style style) {}
+    /** Escaped text in one style. */
+    public record Span(String text, Style style) {}
 
     private final List<Span> spans;
 
@@ -39,6 +40,10 @@ public final class Line {
         List<Span> joined = new ArrayList<>(spans);
         joined.addAll(more.spans);
         return new Line(joined);
+    }
+
+    public List<Span> spans() {
+        return List.copyOf(spans);
     }
 
     public int width() {

@@ -67,6 +67,11 @@ public final class Page {
         return gap();
     }
 
+    /** How many items of a list to show. */
+    public int limit(int usual) {
+        return showsAll ? Integer.MAX_VALUE : usual;
+    }
+
     /** The items that there is room for. A list only one too long stays whole: saying so would take the same room. */
     public <T> List<T> first(int limit, List<T> items) {
         return showsAll || items.size() <= limit + 1 ? items : items.subList(0, limit);

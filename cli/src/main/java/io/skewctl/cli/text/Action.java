@@ -6,7 +6,7 @@ import io.skewctl.core.report.Step;
 import java.util.Locale;
 
 /** How each kind of step is drawn. */
-enum Action {
+public enum Action {
     PROVISION("+", Style.GOOD, ""),
     CORDON("x", Style.CODE, "keeps replacements away"),
     EVICT("~", Style.CAUTION, ""),
@@ -23,16 +23,16 @@ enum Action {
         this.reason = reason;
     }
 
-    static Action of(Step step) {
+    public static Action of(Step step) {
         return valueOf(step.action().toUpperCase(Locale.ROOT));
     }
 
-    Line symbol() {
+    public Line symbol() {
         return Line.of(symbol, style);
     }
 
     /** The reason for a step that does not carry its own. */
-    String reason() {
+    public String reason() {
         return reason;
     }
 }

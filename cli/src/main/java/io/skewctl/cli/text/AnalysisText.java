@@ -28,7 +28,7 @@ public final class AnalysisText {
         }
     }
 
-    private static Line verdict(Analysis analysis) {
+    public static Line verdict(Analysis analysis) {
         long pods = analysis.nodes().stream()
                 .mapToLong(node -> node.requested().getOrDefault("pods", 0L))
                 .sum();

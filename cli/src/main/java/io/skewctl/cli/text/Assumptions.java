@@ -4,9 +4,11 @@ import io.skewctl.cli.terminal.Line;
 import io.skewctl.cli.terminal.Page;
 import io.skewctl.cli.terminal.Style;
 import io.skewctl.core.report.Header;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What a result rests on, said next to its verdict. */
-final class Assumptions {
+public final class Assumptions {
     private Assumptions() {}
 
     static boolean podsAreMissing(Header header) {
@@ -14,14 +16,20 @@ final class Assumptions {
     }
 
     static void write(Header header, Page page) {
+        of(header).forEach(line -> page.paragraph(0, line));
+    }
+
+    public static List<Line> of(Header header) {
+        List<Line> lines = new ArrayList<>();
         if (podsAreMissing(header)) {
             String caveat = "The snapshot holds only some of the pods, so nodes may be fuller than they look.";
-            page.paragraph(0, Line.of(caveat, Style.CAUTION));
+            lines.add(Line.of(caveat, Style.CAUTION));
         }
         Header.SchedulerModel model = header.scheduler();
         String version = model.version() + (model.approximate() ? " (approximate)" : "");
         String assumed =
                 "Assumes kube-scheduler " + version + " with " + model.profile() + " (" + model.source() + ").";
-        page.paragraph(0, Line.of(assumed, Style.FAINT));
+        lines.add(Line.of(assumed, Style.FAINT));
+        return lines;
     }
 }

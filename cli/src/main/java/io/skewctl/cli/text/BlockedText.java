@@ -7,7 +7,7 @@ import io.skewctl.core.report.Blocked;
 import java.util.List;
 
 /** What stood in a plan's way, grouped by the filter or protection at fault. */
-final class BlockedText {
+public final class BlockedText {
     private static final int MAX_PER_CODE = 3;
 
     private BlockedText() {}
@@ -31,7 +31,7 @@ final class BlockedText {
         }
     }
 
-    private static Line subject(Blocked entry) {
+    public static Line subject(Blocked entry) {
         String pod = entry.pod();
         if (pod == null) {
             return Line.of(entry.node(), Style.STRONG);

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a consolidation saves: by pool, by group of steps, and what each blocker costs. */
-final class CostsText {
+public final class CostsText {
     private static final int MAX_ROWS = 12;
     private static final int MAX_NAMES = 3;
 
@@ -27,36 +27,40 @@ final class CostsText {
 
     static void write(Plan.Summary summary, Costs costs, Page page) {
         pools(costs, page.heading("Cost" + label(costs)));
-        page.paragraph(
-                0,
-                Line.of("In all " + hourly(summary.hourlyCostBefore()) + " "
-                        + page.screen().arrow() + " " + hourly(summary.hourlyCostAfter())
-                        + " an hour. No plan can cost less than " + hourly(summary.hourlyCostLowerBound())
-                        + ", a gap of " + costs.gapPercent() + "%."));
+        page.paragraph(0, Line.of(total(summary, costs, page.screen().arrow())));
         if (costs.groups().size() > 1) {
             page.heading("Independent groups of steps, best first" + label(costs));
-            list(costs.groups(), "group", page, group -> group(group, page));
+            list(costs.groups(), "group", page, group -> group(group, page.limit(MAX_NAMES)));
         }
         if (!costs.blockers().isEmpty()) {
             page.heading("What the blockers cost" + label(costs));
-            list(
-                    costs.blockers(),
-                    "blocker",
-                    page,
-                    blocker -> Line.of(monthly(blocker.monthlyCost()) + " a month: ", Style.CAUTION)
-                            .add(blocker.subject() + " (" + blocker.code() + ") keeps "
-                                    + Words.count(blocker.nodes().size(), "node")));
+            list(costs.blockers(), "blocker", page, CostsText::blocker);
         }
+    }
+
+    /** The cost before and after, against the lower bound. */
+    public static String total(Plan.Summary summary, Costs costs, String arrow) {
+        return "In all " + hourly(summary.hourlyCostBefore()) + " " + arrow + " " + hourly(summary.hourlyCostAfter())
+                + " an hour. No plan can cost less than " + hourly(summary.hourlyCostLowerBound())
+                + ", a gap of " + costs.gapPercent() + "%.";
+    }
+
+    public static Line blocker(Costs.Blocker blocker) {
+        return Line.of(monthly(blocker.monthlyCost()) + " a month: ", Style.CAUTION)
+                .add(blocker.subject() + " (" + blocker.code() + ") keeps "
+                        + Words.count(blocker.nodes().size(), "node"));
+    }
+
+    public static List<Costs.Pool> bestFirst(List<Costs.Pool> pools) {
+        return pools.stream()
+                .sorted(Comparator.comparingDouble(pool -> -pool.hourlySaving()))
+                .toList();
     }
 
     private static void pools(Costs costs, Page page) {
         Table table = new Table(List.of("POOL", "NODES", "AN HOUR", "SAVES A MONTH", "FREE CPU", "FREE MEMORY"));
         String arrow = " " + page.screen().arrow() + " ";
-        List<Costs.Pool> shown = page.first(
-                MAX_ROWS,
-                costs.pools().stream()
-                        .sorted(Comparator.comparingDouble(pool -> -pool.hourlySaving()))
-                        .toList());
+        List<Costs.Pool> shown = page.first(MAX_ROWS, bestFirst(costs.pools()));
         for (Costs.Pool pool : shown) {
             table.row(List.of(
                     Line.of(pool.name()),
@@ -72,7 +76,7 @@ final class CostsText {
         }
     }
 
-    private static Line group(Costs.Group group, Page page) {
+    public static Line group(Costs.Group group, int maxNames) {
         String waves = group.firstWave() == group.lastWave()
                 ? "wave " + group.firstWave()
                 : "waves " + group.firstWave() + "-" + group.lastWave();
@@ -80,7 +84,7 @@ final class CostsText {
                 ? ""
                 : ", add " + group.provisioned().size();
         return Line.of(monthly(group.monthlySaving()) + " a month: ", Style.GOOD)
-                .add("in " + Words.list(group.pools(), MAX_NAMES, page) + " remove "
+                .add("in " + Words.list(group.pools(), maxNames) + " remove "
                         + Words.count(group.removed().size(), "node") + added + ", with "
                         + Words.count(group.evictions(), "eviction") + " (" + waves + ")");
     }
@@ -93,15 +97,15 @@ final class CostsText {
         }
     }
 
-    private static String label(Costs costs) {
+    public static String label(Costs costs) {
         return costs.estimated() ? " (estimate)" : "";
     }
 
-    private static String hourly(@Nullable Double amount) {
+    public static String hourly(@Nullable Double amount) {
         return String.format(Locale.ROOT, "$%,.2f", amount);
     }
 
-    private static String monthly(double amount) {
+    public static String monthly(double amount) {
         return String.format(Locale.ROOT, "$%,.0f", amount);
     }
 }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Findings with their causes, fixes and snippets. Those that differ only in names and numbers are told once. */
-final class FindingsText {
+public final class FindingsText {
     private static final int MAX_KINDS_PER_RULE = 4;
     private static final int MAX_MESSAGES = 5;
     private static final int MIN_SUBJECT_WIDTH = 12;
@@ -88,7 +88,7 @@ final class FindingsText {
                                 .add(" " + first.rule(), Style.STRONG)
                                 .add(": " + subject));
         messages(group);
-        if (group.stream().map(Advice::of).distinct().count() > 1) {
+        if (adviceDiffers(group)) {
             String scope = "The advice is for the first of these; --all gives each its own.";
             page.paragraph(LABEL_WIDTH, Line.of(scope, Style.FAINT));
         }
@@ -133,6 +133,10 @@ final class FindingsText {
         return Line.of("  " + name, Style.STRONG).padTo(LABEL_WIDTH);
     }
 
+    public static boolean adviceDiffers(List<Finding> alike) {
+        return alike.stream().map(Advice::of).distinct().count() > 1;
+    }
+
     private record Advice(String cause, String fix, List<Finding.Remedy> remedies) {
         static Advice of(Finding finding) {
             return new Advice(finding.cause(), finding.fix(), finding.remedies());
@@ -140,7 +144,7 @@ final class FindingsText {
     }
 
     /** The words of the cause and the fix, less numbers and the finding's own names. */
-    private static Set<String> gist(Finding finding) {
+    public static Set<String> gist(Finding finding) {
         String names = finding.id() + " " + finding.nodes() + " " + finding.pods();
         Set<String> own = WORD_BREAK.splitAsStream(names).collect(Collectors.toSet());
         return WORD_BREAK
@@ -149,12 +153,12 @@ final class FindingsText {
                 .collect(Collectors.toSet());
     }
 
-    private static List<List<Finding>> byRule(List<Finding> findings) {
+    public static List<List<Finding>> byRule(List<Finding> findings) {
         return Groups.by(findings, finding -> List.of(finding.severity(), finding.rule()));
     }
 
     /** The pool or workload: an id without its rule. */
-    private static String subject(Finding finding) {
+    public static String subject(Finding finding) {
         return finding.id().substring(finding.id().indexOf('/') + 1);
     }
 

@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Grouping that keeps the order of the result. */
-final class Groups {
+public final class Groups {
     private Groups() {}
 
     /** One list for each distinct key, in order of first appearance. */
-    static <T> List<List<T>> by(List<T> items, Function<T, ?> key) {
+    public static <T> List<List<T>> by(List<T> items, Function<T, ?> key) {
         Map<Object, List<T>> groups = new LinkedHashMap<>();
         for (T item : items) {
             groups.computeIfAbsent(key.apply(item), unused -> new ArrayList<>()).add(item);
@@ -20,7 +20,7 @@ final class Groups {
     }
 
     /** One list for each stretch of neighbours with the same key. */
-    static <T> List<List<T>> runs(List<T> items, Function<T, ?> key) {
+    public static <T> List<List<T>> runs(List<T> items, Function<T, ?> key) {
         List<List<T>> runs = new ArrayList<>();
         int start = 0;
         for (int end = 1; end <= items.size(); end++) {

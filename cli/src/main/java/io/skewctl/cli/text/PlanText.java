@@ -22,7 +22,7 @@ public final class PlanText {
             writeEmpty(plan, page);
             return;
         }
-        page.paragraph(0, isDrain(plan) ? drainVerdict(plan, page) : verdict(plan));
+        page.paragraph(0, verdict(plan, page.limit(MAX_NAMES)));
         Assumptions.write(plan.header(), page);
         StepsText.write(plan.steps(), page);
         BlockedText.write(plan.blocked(), page);
@@ -32,11 +32,21 @@ public final class PlanText {
         page.paragraph(0, totals(plan));
     }
 
-    private static void writeEmpty(Plan plan, Page page) {
-        Line verdict = plan.blocked().isEmpty() && !plan.summary().cutShort()
+    /** The answer in a sentence or two, whose lists stop at {@code maxNames}. */
+    public static Line verdict(Plan plan, int maxNames) {
+        if (isDrain(plan)) {
+            return drainVerdict(plan, maxNames);
+        }
+        if (!plan.steps().isEmpty()) {
+            return goalVerdict(plan);
+        }
+        return plan.blocked().isEmpty() && !plan.summary().cutShort()
                 ? Line.of("No changes:", Style.GOOD).add(" nothing needs to move.", Style.STRONG)
                 : Line.of("No changes:", Style.CAUTION).add(" no useful step is both safe and allowed.", Style.STRONG);
-        page.paragraph(0, isDrain(plan) ? drainVerdict(plan, page) : verdict);
+    }
+
+    private static void writeEmpty(Plan plan, Page page) {
+        page.paragraph(0, verdict(plan, page.limit(MAX_NAMES)));
         Assumptions.write(plan.header(), page);
         page.gap();
         for (Goal goal : plan.goals()) {
@@ -59,24 +69,22 @@ public final class PlanText {
                 && !(plan.drain().isEmpty() && plan.blocked().isEmpty());
     }
 
-    private static Line drainVerdict(Plan plan, Page page) {
+    private static Line drainVerdict(Plan plan, int maxNames) {
         Line verdict = Line.EMPTY;
         if (!plan.drain().isEmpty()) {
             String work = plan.summary().evictions() == 0
                     ? "no pod has to leave"
                     : "evict " + Words.count(plan.summary().evictions(), "pod") + " in "
                             + Words.count(plan.summary().waves(), "wave");
-            verdict = Line.of(Words.list(plan.drain(), MAX_NAMES, page) + " can be drained: ", Style.GOOD)
+            verdict = Line.of(Words.list(plan.drain(), maxNames) + " can be drained: ", Style.GOOD)
                     .add(work + ". ", Style.STRONG);
         }
         List<String> stuck =
                 plan.blocked().stream().map(Blocked::node).distinct().toList();
-        return stuck.isEmpty()
-                ? verdict
-                : verdict.add(Words.list(stuck, MAX_NAMES, page) + " cannot be drained.", Style.BAD);
+        return stuck.isEmpty() ? verdict : verdict.add(Words.list(stuck, maxNames) + " cannot be drained.", Style.BAD);
     }
 
-    private static String unmet(Goal goal) {
+    public static String unmet(Goal goal) {
         return switch (goal) {
             case ROLES -> "No eviction would move a misplaced pod or make room for a critical one.";
             case BALANCE -> "No eviction would reduce a skew that is past its threshold.";
@@ -84,7 +92,7 @@ public final class PlanText {
         };
     }
 
-    private static Line verdict(Plan plan) {
+    private static Line goalVerdict(Plan plan) {
         Plan.Summary summary = plan.summary();
         List<String> work = new ArrayList<>();
         if (summary.evictions() > 0) {
@@ -104,28 +112,34 @@ public final class PlanText {
                 .add(saving, Style.GOOD);
     }
 
-    /** What an operator must know before starting, even when the steps that cause it were left off the page. */
     private static void consequences(Plan plan, Page page) {
+        consequences(plan, page.limit(MAX_NAMES)).forEach(one -> page.item(one.label(), Line.of(one.text())));
+    }
+
+    /** Something that an operator must know before starting, even when the steps that cause it were left off the page. */
+    public record Consequence(Line label, String text) {}
+
+    public static List<Consequence> consequences(Plan plan, int maxNames) {
         Plan.Summary summary = plan.summary();
-        mention("Gets a node", Style.GOOD, summary.pendingBound(), page);
-        mention("Downtime", Style.BAD, workloads(plan, Step.Evict::downtime), page);
-        mention("Will not last", Style.CAUTION, workloads(plan, evict -> evict.undone() != null), page);
+        List<Consequence> all = new ArrayList<>();
+        all.addAll(mention("Gets a node", Style.GOOD, summary.pendingBound(), maxNames));
+        all.addAll(mention("Downtime", Style.BAD, workloads(plan, Step.Evict::downtime), maxNames));
+        all.addAll(mention("Will not last", Style.CAUTION, workloads(plan, evict -> evict.undone() != null), maxNames));
         if (summary.cutShort()) {
-            page.paragraph(
-                    0,
-                    Line.of("Cut short: ", Style.CAUTION)
-                            .add(
-                                    "a limit or an uncertain landing ended the search. Plan again from a fresh snapshot."));
+            all.add(new Consequence(
+                    Line.of("Cut short: ", Style.CAUTION),
+                    "a limit or an uncertain landing ended the search. Plan again from a fresh snapshot."));
         }
+        return all;
     }
 
-    private static void mention(String label, Style style, List<String> names, Page page) {
-        if (!names.isEmpty()) {
-            page.item(Line.of(label + ": ", style), Line.of(Words.list(names, MAX_NAMES, page) + "."));
-        }
+    private static List<Consequence> mention(String label, Style style, List<String> names, int maxNames) {
+        return names.isEmpty()
+                ? List.of()
+                : List.of(new Consequence(Line.of(label + ": ", style), Words.list(names, maxNames) + "."));
     }
 
-    private static Line totals(Plan plan) {
+    public static Line totals(Plan plan) {
         Plan.Summary summary = plan.summary();
         String additions = count(plan, Action.PROVISION) == 0 ? "" : count(plan, Action.PROVISION) + " to add, ";
         String cordons = summary.maxCordoned() == 0 ? "no cordons" : "at most " + summary.maxCordoned() + " cordoned";

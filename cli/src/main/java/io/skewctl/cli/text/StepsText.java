@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** A plan's waves. As in {@code terraform plan}, a reason stands above the evictions that it explains. */
-final class StepsText {
+public final class StepsText {
     private static final int MAX_WAVES = 5;
     private static final int MAX_ENTRIES_PER_WAVE = 16;
     private static final int MAX_NODE_NAMES = 6;
@@ -45,17 +45,15 @@ final class StepsText {
     }
 
     /** {@code 2 to cordon and 14 to evict}. */
-    private static String tally(List<Step> steps) {
+    public static String tally(List<Step> steps) {
         return Words.list(Groups.by(steps, Step::action).stream()
                 .map(same -> String.format(
                         Locale.ROOT, "%,d to %s", same.size(), same.get(0).action()))
                 .toList());
     }
 
-    /** Each eviction is an entry of its own, and so is each run of cordons, uncordons or removals. */
     private void wave(List<Step> steps) {
-        List<List<Step>> entries = Groups.runs(
-                steps, step -> step instanceof Step.Evict || step instanceof Step.Provision ? step : step.action());
+        List<List<Step>> entries = entries(steps);
         List<List<Step>> shown = page.first(MAX_ENTRIES_PER_WAVE, entries);
         String lastReason = "";
         for (List<Step> entry : shown) {
@@ -66,13 +64,9 @@ final class StepsText {
                 }
                 eviction(evict);
             } else if (entry.get(0) instanceof Step.Provision added) {
-                String zone = added.manifest().metadata().labels().get("topology.kubernetes.io/zone");
-                String what = added.instanceType() + " in " + added.pool() + (zone == null ? "" : ", " + zone);
                 step(
                         Action.PROVISION,
-                        Line.of(added.node(), Style.STRONG)
-                                .add("  " + what)
-                                .add(added.allocatableEstimated() ? " (size estimated)" : "", Style.FAINT));
+                        Line.of(added.node(), Style.STRONG).add("  ").add(machine(added)));
             } else {
                 Action action = Action.of(entry.get(0));
                 String nodes = Words.list(entry.stream().map(Step::node).toList(), MAX_NODE_NAMES, page);
@@ -92,15 +86,15 @@ final class StepsText {
         String route = evict.from() + " " + page.screen().arrow() + " " + evict.to();
         step(Action.EVICT, Line.of(evict.pod(), Style.STRONG).add("  " + route).add(doubt(evict), Style.FAINT));
         if (evict.downtime()) {
-            note(Line.of("downtime: ", Style.BAD).add("the only Ready replica of " + evict.workload()));
+            note(downtime(evict));
         }
         String undone = evict.undone();
         if (undone != null && toldUndone.add(undone)) {
-            note(Line.of("will not last: ", Style.CAUTION).add(undone));
+            note(undone(undone));
         }
     }
 
-    private static String doubt(Step.Evict evict) {
+    public static String doubt(Step.Evict evict) {
         return switch (evict.certainty()) {
             case EXACT -> "";
             case TIED -> " (1 of " + evict.candidateCount() + " tied)";
@@ -114,5 +108,26 @@ final class StepsText {
 
     private void note(Line note) {
         page.item(Line.spaces(NOTE_INDENT).add("! ", Style.CAUTION), note);
+    }
+
+    /** Such as {@code m5.large in general, zone-a}. */
+    public static Line machine(Step.Provision added) {
+        String zone = added.manifest().metadata().labels().get("topology.kubernetes.io/zone");
+        return Line.of(added.instanceType() + " in " + added.pool() + (zone == null ? "" : ", " + zone))
+                .add(added.allocatableEstimated() ? " (size estimated)" : "", Style.FAINT);
+    }
+
+    /** Each eviction or new node is an entry of its own, and so is each run of cordons, uncordons or removals. */
+    public static List<List<Step>> entries(List<Step> wave) {
+        return Groups.runs(
+                wave, step -> step instanceof Step.Evict || step instanceof Step.Provision ? step : step.action());
+    }
+
+    public static Line downtime(Step.Evict evict) {
+        return Line.of("downtime: ", Style.BAD).add("the only Ready replica of " + evict.workload());
+    }
+
+    public static Line undone(String why) {
+        return Line.of("will not last: ", Style.CAUTION).add(why);
     }
 }

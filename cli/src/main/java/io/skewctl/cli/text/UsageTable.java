@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.function.BiConsumer;
 
 /** Bars for pods, CPU and memory, one row a node, as long as the screen allows. */
-final class UsageTable {
+public final class UsageTable {
     static final List<String> RESOURCES = List.of("pods", "cpu", "memory");
 
     private static final int MIN_BAR = 5;
     private static final int MAX_BAR = 20;
-    private static final int CAUTION_PERCENT = 75;
-    private static final int BAD_PERCENT = 90;
+    public static final int CAUTION_PERCENT = 75;
+    public static final int BAD_PERCENT = 90;
 
     private final String detailHeading;
     /** Each entry adds itself to a table, in a layout that is chosen last. */

@@ -24,10 +24,16 @@ public final class Words {
 
     /** {@code a, b and 7 more}, unless the page shows everything. */
     static String list(List<String> items, int limit, Page page) {
-        List<String> shown = new ArrayList<>(page.first(limit, items));
-        if (shown.size() < items.size()) {
-            shown.add(String.format(Locale.ROOT, "%,d more", items.size() - shown.size()));
+        return list(items, page.limit(limit));
+    }
+
+    /** {@code a, b and 7 more}. A list only one too long stays whole. */
+    public static String list(List<String> items, int limit) {
+        if (items.size() - 1 <= limit) {
+            return list(items);
         }
+        List<String> shown = new ArrayList<>(items.subList(0, limit));
+        shown.add(String.format(Locale.ROOT, "%,d more", items.size() - limit));
         return list(shown);
     }
 

@@ -1,0 +1,44 @@
+package io.skewctl.cli.html;
+
+import io.skewctl.cli.text.Words;
+import io.skewctl.core.report.NodeUsage;
+
+/** A node on the heat map. A removed one keeps its last usage, which is not drawn. */
+public record Cell(NodeUsage node, Change change) {
+    /** What a plan does to the node itself. */
+    public enum Change {
+        NONE,
+        ADDED,
+        REMOVED
+    }
+
+    public boolean isRemoved() {
+        return change == Change.REMOVED;
+    }
+
+    public long percent(Resource resource) {
+        return isRemoved() ? 0 : Math.round(node.percent(resource.key()));
+    }
+
+    /** What sets the node apart, such as {@code new} or {@code Cordoned}; empty for most. */
+    public String remark() {
+        return switch (change) {
+            case ADDED -> "new";
+            case REMOVED -> "removed";
+            case NONE -> node.state().equals("Ready") ? "" : node.state();
+        };
+    }
+
+    public String classes(Resource resource) {
+        if (isRemoved()) {
+            return "removed";
+        }
+        String band = Words.name(Band.of(percent(resource)));
+        return remark().isEmpty() ? band : band + (change == Change.ADDED ? " added" : " closed");
+    }
+
+    public String tooltip(Resource resource) {
+        String load = isRemoved() ? "" : " " + percent(resource) + "%";
+        return node.name() + load + (remark().isEmpty() ? "" : " (" + remark() + ")");
+    }
+}

@@ -1,0 +1,32 @@
+@import io.skewctl.cli.html.HeatMap
+@import io.skewctl.cli.text.AnalysisText
+@import io.skewctl.cli.text.FindingsText
+@import io.skewctl.cli.text.Words
+@import io.skewctl.core.report.Analysis
+@import java.util.HashMap
+@param Analysis analysis
+!{var snippetIds = new HashMap<String, String>();}
+!{var rules = FindingsText.byRule(analysis.findings());}
+@template.page(command = "analyze", header = analysis.header(), verdict = AnalysisText.verdict(analysis), summary = @`
+    @if(!rules.isEmpty())
+        <nav aria-label="Findings">
+        @for(var findings : rules)
+            !{var first = findings.get(0);}
+            @template.severity(first.severity())
+            <a href="#${Words.name(first.severity())}-${first.rule()}">${first.rule()}</a>
+            <span>${Words.list(findings.stream().map(FindingsText::subject).toList(), 2)}</span>
+        @endfor
+        </nav>
+    @endif
+`, body = @`
+    @template.totals(analysis.nodes(), analysis.nodes())
+    @template.heatMap("Nodes", HeatMap.of(analysis.nodes()))
+    @if(!rules.isEmpty())
+        <section id="findings">
+        <h2>Findings</h2>
+        @for(var findings : rules)
+            @template.findings(findings, snippetIds)
+        @endfor
+        </section>
+    @endif
+`)

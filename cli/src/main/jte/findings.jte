@@ -1,0 +1,58 @@
+@import io.skewctl.cli.html.Excerpt
+@import io.skewctl.cli.text.FindingsText
+@import io.skewctl.cli.text.Groups
+@import io.skewctl.cli.text.Words
+@import io.skewctl.core.report.Finding
+@import java.util.List
+@import java.util.Map
+@param List<Finding> findings
+@param Map<String, String> snippetIds
+<%-- The findings of one rule and severity. Those that differ only in names and numbers share a card. --%>
+!{var kinds = Excerpt.of(Groups.by(findings, FindingsText::gist), 12);}
+<div id="${Words.name(findings.get(0).severity())}-${findings.get(0).rule()}">
+@for(List<Finding> alike : kinds.shown())
+    !{var first = alike.get(0);}
+    !{var listed = Excerpt.of(alike, 20);}
+    <article>
+    <h3>@template.severity(first.severity()) ${first.rule()}
+    <span class="faint">${alike.size() == 1 ? FindingsText.subject(first) : Words.count(alike.size(), "finding") + " alike"}</span></h3>
+    <dl>
+    <dt>What</dt>
+    <dd>
+    @for(Finding finding : listed.shown())
+        <p>${finding.message()}</p>
+    @endfor
+    @template.omitted(listed.hidden(), "such finding")
+    @if(FindingsText.adviceDiffers(alike))
+        <p class="omitted">The advice is for ${FindingsText.subject(first)}; <code>--all</code> in text gives each its own.</p>
+    @endif
+    </dd>
+    @if(!first.cause().isEmpty())
+        <dt>Why</dt><dd>@template.prose(first.cause())</dd>
+    @endif
+    @if(!first.fix().isEmpty() || !first.remedies().isEmpty())
+        <dt>Fix</dt>
+        <dd><p>@template.prose(first.fix())</p>
+        @for(Finding.Remedy remedy : first.remedies())
+            !{String id = "snippet-" + snippetIds.size();}
+            @if(snippetIds.putIfAbsent(remedy.text(), id) == null)
+                <figure id="${id}"><figcaption>${remedy.title()}</figcaption><pre>${remedy.text().stripTrailing()}</pre></figure>
+            @else
+                <p class="faint">As above: <a href="#${snippetIds.get(remedy.text())}">${remedy.title()}</a></p>
+            @endif
+        @endfor
+        </dd>
+    @endif
+    !{var nodes = alike.stream().flatMap(finding -> finding.nodes().stream()).distinct().toList();}
+    @if(!nodes.isEmpty())
+        <dt>Nodes</dt><dd class="faint">${Words.list(nodes, 12)}</dd>
+    @endif
+    !{var pods = alike.stream().flatMap(finding -> finding.pods().stream()).distinct().toList();}
+    @if(!pods.isEmpty())
+        <dt>Pods</dt><dd class="faint">${Words.list(pods, 6)}</dd>
+    @endif
+    </dl>
+    </article>
+@endfor
+@template.omitted(kinds.rest().stream().mapToInt(List::size).sum(), findings.get(0).rule() + " finding")
+</div>

@@ -1,0 +1,51 @@
+@import io.skewctl.cli.html.Band
+@import io.skewctl.cli.html.HeatMap
+@import io.skewctl.cli.html.Resource
+@import io.skewctl.cli.text.Words
+@param String title
+@param HeatMap map
+<%-- One map for each resource. The stylesheet shows the one whose radio button is checked, and prints all three. --%>
+<section id="nodes">
+<h2>${title}</h2>
+@for(Resource resource : Resource.values())
+    <input type="radio" name="resource" id="${resource.key()}" checked="${resource == map.tightest()}"><label for="${resource.key()}">${resource.label()}</label>
+@endfor
+<ul class="legend">
+@for(Band band : Band.values())
+    <li><i class="${Words.name(band)}"></i>${band.range()}</li>
+@endfor
+@if(map.uses("closed"))
+    <li><i class="low closed"></i>cordoned or not Ready</li>
+@endif
+@if(map.uses("added"))
+    <li><i class="low added"></i>new</li>
+@endif
+@if(map.uses("removed"))
+    <li><i class="removed"></i>removed</li>
+@endif
+</ul>
+@for(Resource resource : Resource.values())
+    <div class="map" id="map-${resource.key()}">
+    @for(HeatMap.Pool pool : map.pools().shown())
+        <div class="pool ${Words.name(pool.density())}">
+        <h3>Pool ${pool.name()} <span class="faint">${resource.measure()}</span></h3>
+        <div class="sides">
+        @for(HeatMap.Side side : pool.sides())
+            <div>
+            @if(!side.title().isEmpty())
+                <h4>${side.title()}</h4>
+            @endif
+            <div class="zones">
+            @for(var zone : side.zones())
+                @template.zone(zone, pool.density(), resource)
+            @endfor
+            </div>
+            </div>
+        @endfor
+        </div>
+        </div>
+    @endfor
+    </div>
+@endfor
+@template.omitted(map.pools().hidden(), "pool")
+</section>

@@ -1,0 +1,48 @@
+@import gg.jte.Content
+@import io.skewctl.cli.html.Excerpt
+@import io.skewctl.cli.html.Html
+@import io.skewctl.cli.terminal.Line
+@import io.skewctl.cli.text.Assumptions
+@import io.skewctl.core.report.Header
+@param String command
+@param Header header
+@param Line verdict
+@param Content summary
+@param Content body
+<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>skewctl ${command}, as of ${header.now()}</title>
+<style>$unsafe{Html.stylesheet()}</style>
+</head>
+<body>
+<header>
+<h1>@template.line(verdict)</h1>
+<p class="faint"><code>skewctl ${command}</code>, as of ${header.now()}.
+@for(Line assumption : Assumptions.of(header))
+    @template.line(assumption)
+@endfor
+</p>
+${summary}
+</header>
+<main>
+@if(!header.warnings().isEmpty())
+    !{var warnings = Excerpt.of(header.warnings(), 30);}
+    <section id="warnings">
+    <h2>Warnings</h2>
+    <ul>
+    @for(String warning : warnings.shown())
+        <li>@template.prose(warning)</li>
+    @endfor
+    </ul>
+    @template.omitted(warnings.hidden(), "warning")
+    </section>
+@endif
+${body}
+</main>
+<footer>Made from a snapshot by skewctl, which changes nothing in a cluster. Loads are requests, not measured use.</footer>
+</body>
+</html>

@@ -30,7 +30,7 @@ public record HeatMap(Excerpt<Pool> pools) {
         DOTS
     }
 
-    /** @param sides one, or before and after */
+    /** A pool has one side, or two for before and after. */
     public record Pool(String name, Density density, List<Side> sides) {}
 
     public record Side(String title, List<Zone> zones) {}

@@ -4,8 +4,8 @@ import io.skewctl.cli.command.Cli;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Screen;
 import io.skewctl.cli.terminal.Terminal;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -15,11 +15,21 @@ public record Run(int status, String out, String err) {
     private record Pipe(boolean isInteractive, Screen screen, boolean isUnicode) implements Terminal {}
 
     public static Run of(String... args) {
+        return piped("", args);
+    }
+
+    public static Run piped(String stdin, String... args) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Terminal pipe = new Pipe(false, Screen.plain(true), true);
         int status = Cli.run(
-                new Console(InputStream.nullInputStream(), out, new PrintStream(err), pipe, Path.of(".")), args);
+                new Console(
+                        new ByteArrayInputStream(stdin.getBytes(StandardCharsets.UTF_8)),
+                        out,
+                        new PrintStream(err),
+                        pipe,
+                        Path.of(".")),
+                args);
         return new Run(status, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
     }
 }

@@ -70,12 +70,15 @@ class SchemasTest {
     }
 
     private JsonNode valid(String... args) throws IOException {
-        Run run = Run.of(Stream.concat(Stream.of(args), Stream.of("-o", "json")).toArray(String[]::new));
+        return valid(
+                Run.of(Stream.concat(Stream.of(args), Stream.of("-o", "json")).toArray(String[]::new)));
+    }
+
+    private JsonNode valid(Run run) throws IOException {
         assertThat(run.status()).as(run.err()).isLessThan(2);
         JsonNode result = JSON.readTree(run.out());
-        assertThat(errors(closed, result.get("kind").asText(), result))
-                .as(String.join(" ", args))
-                .isEmpty();
+        assertThat(errors(closed, result.get("kind").asText(), result)).isEmpty();
+
         return result;
     }
 
@@ -113,6 +116,19 @@ class SchemasTest {
         assertThat(valid("verify", file, MASTERS).has("assurance")).isTrue();
         assertThat(valid("verify", file, "../samples/compact.json").has("failure"))
                 .isTrue();
+    }
+
+    @Test
+    void theExplorersListings() throws IOException {
+        JsonNode pod = explored("pods").at("/pods/0");
+        explored("describe pod " + pod.get("namespace").asText() + "/"
+                + pod.get("name").asText());
+        assertThat(explored("nodes").get("nodes")).hasSize(7);
+        assertThat(explored("describe node master-0").get("pods")).isNotEmpty();
+    }
+
+    private JsonNode explored(String command) throws IOException {
+        return valid(Run.piped(command + " -o json\n", "explore", MASTERS));
     }
 
     @Test

@@ -60,9 +60,8 @@ public record SpreadSkew(Spread spread, List<Replica> pods) {
      */
     public int[] counts() {
         int[] counts = spread.counts();
-        Placement placement = spread.placement();
         BitSet open = spread.eligible();
-        open.and(placement.nodes().tolerated(spread.pod().spec().tolerations()));
+        open.and(spread.pod().tolerated());
         int[] reachable = spread.topology().zeroWhereAny(open, Spread.NO_DOMAIN);
         for (int domain = 0; domain < counts.length; domain++) {
             counts[domain] = counts[domain] == 0 ? reachable[domain] : counts[domain];

@@ -13,7 +13,8 @@ public final class Demand {
 
     private final List<Container> containers;
     private final List<Container> initContainers;
-    private final Map<String, BigDecimal> podLevel;
+    private final List<Container> allContainers;
+ private final Map<String, BigDecimal> podLevel;
     private final Map<String, BigDecimal> overhead;
     private final Resources requests;
     private final Resources scoredOnNode;
@@ -27,7 +28,8 @@ public final class Demand {
             Map<String, BigDecimal> overhead) {
         this.containers = List.copyOf(containers);
         this.initContainers = List.copyOf(initContainers);
-        this.podLevel = Map.copyOf(podLevel);
+        allContainers = Stream.concat(containers.stream(), initContainers.stream()).toList();
+ this.podLevel = Map.copyOf(podLevel);
         this.overhead = Map.copyOf(overhead);
         requests = total(Map.of(), podLevel);
         scoredIncoming = total(NON_ZERO_DEFAULTS, Map.of());
@@ -43,7 +45,7 @@ public final class Demand {
     }
 
     public List<Container> allContainers() {
-        return Stream.concat(containers.stream(), initContainers.stream()).toList();
+        return allContainers;
     }
 
     /** What the pod really asks for. Filters count this. */

@@ -1,12 +1,16 @@
 package io.skewctl.core.placement;
 
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Arrays;
 
 /** How many pods of some description each node holds. Sparse, and kept current by every move. */
 public final class PodCounts {
     private final boolean countsTerminating;
-    private final Map<Integer, Integer> byNode = new HashMap<>();
+    /** The nodes that hold or have held any, in ascending order, each with its count. */
+    private int[] nodes = new int[4];
+
+    private int[] counts = new int[4];
+    private int size;
+    private int total;
 
     /** Receives a node and its count. */
     public interface Visitor {
@@ -18,16 +22,21 @@ public final class PodCounts {
     }
 
     public int on(int node) {
-        return byNode.getOrDefault(node, 0);
+        int position = Arrays.binarySearch(nodes, 0, size, node);
+        return position < 0 ? 0 : counts[position];
     }
 
     public boolean isEmpty() {
-        return byNode.isEmpty();
+        return total == 0;
     }
 
-    /** Visits the nodes that hold any, in no particular order. */
+    /** Visits the nodes that hold any. */
     public void forEach(Visitor visitor) {
-        byNode.forEach(visitor::visit);
+        for (int i = 0; i < size; i++) {
+            if (counts[i] != 0) {
+                visitor.visit(nodes[i], counts[i]);
+            }
+        }
     }
 
     /** Whether pods of the shape are among those counted. */
@@ -37,7 +46,27 @@ public final class PodCounts {
 
     void add(Replica replica, int change) {
         if (countsTerminating || !replica.terminating) {
-            byNode.merge(replica.node, change, (a, b) -> a + b == 0 ? null : a + b);
+            int position = positionOf(replica.node);
+            counts[position] += change;
+            total += change;
         }
+    }
+
+    private int positionOf(int node) {
+        int found = Arrays.binarySearch(nodes, 0, size, node);
+        if (found >= 0) {
+            return found;
+        }
+        if (size == nodes.length) {
+            nodes = Arrays.copyOf(nodes, 2 * size);
+            counts = Arrays.copyOf(counts, 2 * size);
+        }
+        int position = -found - 1;
+        System.arraycopy(nodes, position, nodes, position + 1, size - position);
+        System.arraycopy(counts, position, counts, position + 1, size - position);
+        nodes[position] = node;
+        counts[position] = 0;
+        size++;
+        return position;
     }
 }

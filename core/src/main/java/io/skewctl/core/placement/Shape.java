@@ -1,5 +1,7 @@
 package io.skewctl.core.placement;
 
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Taint;
@@ -13,14 +15,17 @@ public final class Shape {
     private final Pod sample;
     private final long[] requests;
     private final long[] scoredOnNode;
-    private final boolean toleratesCordon;
+    private final NodeTable nodes;
+ private @Nullable BitSet tolerated;
+ private @Nullable BitSet allowed;
+ private final boolean toleratesCordon;
     private final boolean holdsPortsOrVolumes;
     final List<Replica> replicas = new ArrayList<>();
     final List<PodCounts> countedIn = new ArrayList<>();
 
     Shape(int id, Pod sample, NodeTable nodes) {
         this.id = id;
-        this.sample = sample;
+        this.sample = sample; this.nodes = nodes;
         requests = nodes.vector(sample.held().requests());
         requests[NodeTable.PODS] = 1;
         scoredOnNode = nodes.vector(sample.held().scoredOnNode());
@@ -47,6 +52,18 @@ public final class Shape {
     /** What one pod holds of a resource. It holds 1 of {@link NodeTable#PODS}. */
     public long request(int resource) {
         return requests[resource];
+    }
+
+    /** The nodes whose own hard taints it tolerates. Shared; not to be changed. */
+    public BitSet tolerated() {
+        tolerated = tolerated != null ? tolerated : nodes.tolerated(spec().tolerations());
+        return tolerated;
+    }
+
+    /** The nodes that its selector and required node affinity allow. Shared; not to be changed. */
+    public BitSet allowed() {
+        allowed = allowed != null ? allowed : nodes.allowed(spec().nodeConstraints());
+        return allowed;
     }
 
     public boolean toleratesCordon() {

@@ -61,11 +61,9 @@ final class Duplicates implements Concern {
 
     private int shareOf(Replica pod) {
         return shares.computeIfAbsent(pod.pod().controller(), unused -> {
-            NodeTable table = draft.placement.nodes();
-            BitSet nodes =
-                    (BitSet) table.allowed(pod.shape().spec().nodeConstraints()).clone();
-            nodes.and(table.tolerated(pod.shape().spec().tolerations()));
-            nodes.and(draft.placement.present());
+            BitSet nodes = (BitSet) pod.shape().allowed().clone();
+ nodes.and(pod.shape().tolerated());
+nodes.and(draft.placement.present());
             int targets = Math.max(1, nodes.cardinality());
             return (draft.guard.workloads().siblingsOf(pod.pod()).size() + targets - 1) / targets;
         });

@@ -1,5 +1,6 @@
 package io.skewctl.core.scheduler;
 
+import io.skewctl.core.placement.Shape;
 import io.skewctl.core.model.KubeVersion;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.policy.SchedulerConfig;
@@ -12,7 +13,10 @@ final class Framework {
     final SchedulerConfig.Profile profile;
     final Map<String, Filter> filters = new LinkedHashMap<>();
     final Map<String, Scorer> scorers = new LinkedHashMap<>();
-    final PodTopologySpread spread;
+    /** Most pods have no ports or volumes, and need not be asked about them. */
+ private final Map<String, Filter> plainFilters;
+
+ final PodTopologySpread spread;
     final InterPodAffinity podAffinity;
 
     Framework(Placement placement, Claims claims, SchedulerConfig.Profile profile, KubeVersion version) {
@@ -43,6 +47,12 @@ final class Framework {
                 scorers.put(name, scorer);
             }
         }
+        plainFilters = new LinkedHashMap<>(filters);
+        plainFilters.keySet().removeIf(name -> name.contains("Volume") || name.equals("NodePorts"));
+    }
+
+    Map<String, Filter> filtersFor(Shape pod) {
+        return pod.holdsPortsOrVolumes() ? filters : plainFilters;
     }
 
     int weight(String scorer) {

@@ -1,5 +1,6 @@
 package io.skewctl.core.scheduler;
 
+import java.util.Objects;
 import io.skewctl.core.model.Container;
 import io.skewctl.core.model.Demand;
 import io.skewctl.core.model.KubeVersion;
@@ -17,7 +18,8 @@ final class ImageLocality implements Scorer {
 
     private final Placement placement;
     private final boolean initContainersCount;
-    private final Map<String, Image> images = new HashMap<>();
+    private final Map<Shape, List<Image>> used = new HashMap<>();
+ private final Map<String, Image> images = new HashMap<>();
 
     /** {@code bytes} is the first size seen under the name, as in upstream's cache. */
     private record Image(long bytes, BitSet nodes) {}
@@ -39,9 +41,14 @@ final class ImageLocality implements Scorer {
     public Scoring scoring(Shape pod) {
         Demand demand = pod.spec().demand();
         List<Container> containers = initContainersCount ? demand.allContainers() : demand.containers();
+        List<Image> cached = used.computeIfAbsent(pod, unused -> containers.stream()
+                .map(Container::image)
+                .map(name -> images.get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest"))
+                .filter(Objects::nonNull)
+                .toList());
         return nodes -> {
             int[] scores = new int[nodes.length];
-            long[] sums = cachedBytes(containers);
+            long[] sums = cachedBytes(cached);
             long most = MOST_PER_CONTAINER * containers.size();
             for (int i = 0; i < nodes.length && sums.length > 0; i++) {
                 if (sums[nodes[i]] > LEAST) {
@@ -53,20 +60,14 @@ final class ImageLocality implements Scorer {
     }
 
     /** By node, scaled down for rare images; empty if no node has any. */
-    private long[] cachedBytes(List<Container> containers) {
-        long[] sums = {};
-        for (Container container : containers) {
-            String name = container.image();
-            Image image = images.get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest");
-            if (image != null) {
-                sums = sums.length > 0 ? sums : new long[placement.nodes().size()];
-                BitSet holders = (BitSet) image.nodes().clone();
-                holders.and(placement.present());
-                double spread =
-                        (double) holders.cardinality() / placement.present().cardinality();
-                for (int node = holders.nextSetBit(0); node >= 0; node = holders.nextSetBit(node + 1)) {
-                    sums[node] += (long) (image.bytes() * spread);
-                }
+    private long[] cachedBytes(List<Image> cached) {
+        long[] sums = new long[cached.isEmpty() ? 0 : placement.nodes().size()];
+        for (Image image : cached) {
+            BitSet holders = (BitSet) image.nodes().clone();
+            holders.and(placement.present());
+            long scaled = (long) (image.bytes() * ((double) holders.cardinality() / placement.present().cardinality()));
+            for (int node = holders.nextSetBit(0); node >= 0; node = holders.nextSetBit(node + 1)) {
+                sums[node] += scaled;
             }
         }
         return sums;

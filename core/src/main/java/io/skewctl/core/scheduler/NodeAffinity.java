@@ -1,5 +1,6 @@
 package io.skewctl.core.scheduler;
 
+import io.skewctl.core.report.Check;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.NodeConstraints;
 import io.skewctl.core.model.NodeSelectorTerm;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class NodeAffinity implements Filter, Scorer {
     private final NodeTable nodes;
     private final NodeConstraints added;
+ private final Map<Shape, Check> checks = new HashMap<>();
     private final Map<List<Weighted<NodeSelectorTerm>>, Scoring> scorings = new HashMap<>();
 
     NodeAffinity(Placement placement, NodeConstraints added) {
@@ -28,8 +30,12 @@ final class NodeAffinity implements Filter, Scorer {
 
     @Override
     public Check check(Shape pod) {
+ return checks.computeIfAbsent(pod, this::prepare);
+ }
+
+ private Check prepare(Shape pod) {
         NodeConstraints own = pod.spec().nodeConstraints();
-        BitSet passing = (BitSet) nodes.allowed(own).clone();
+        BitSet passing = (BitSet) pod.allowed().clone();
         passing.and(nodes.allowed(added));
         return new Fixed(passing, node -> reason(own, nodes.get(node)));
     }

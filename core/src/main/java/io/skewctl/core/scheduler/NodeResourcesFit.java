@@ -1,5 +1,8 @@
 package io.skewctl.core.scheduler;
 
+import io.skewctl.core.report.Check;
+import java.util.HashMap;
+import java.util.Map;
 import io.skewctl.core.model.Quantity;
 import io.skewctl.core.model.Resources;
 import io.skewctl.core.placement.NodeTable;
@@ -16,6 +19,8 @@ final class NodeResourcesFit implements Filter, Scorer {
     private final Placement placement;
     private final NodeTable nodes;
     private final SchedulerConfig.Fit args;
+ private final Map<Shape, Check> checks = new HashMap<>();
+ private final Map<Shape, ScoredResource[]> scored = new HashMap<>();
 
     NodeResourcesFit(Placement placement, SchedulerConfig.Fit args) {
         this.placement = placement;
@@ -25,6 +30,10 @@ final class NodeResourcesFit implements Filter, Scorer {
 
     @Override
     public Check check(Shape pod) {
+ return checks.computeIfAbsent(pod, this::roomFor);
+ }
+
+ private Check roomFor(Shape pod) {
         int[] asked = IntStream.range(0, nodes.resources().size())
                 .filter(resource -> pod.request(resource) > 0
                         && !isIgnored(nodes.resources().get(resource)))
@@ -91,40 +100,27 @@ final class NodeResourcesFit implements Filter, Scorer {
         }
     }
 
-    /** The number of a resource that a scorer should look at for this pod, or -1 if it drops the resource. */
-    static int scoredResource(NodeTable nodes, String name, Shape pod) {
-        int resource = nodes.resources().indexOf(name);
-        boolean always = resource <= NodeTable.MEMORY || name.equals(Resources.EPHEMERAL_STORAGE);
-        return resource == NodeTable.PODS || !(always || pod.request(resource) > 0) ? -1 : resource;
-    }
-
     @Override
     public Scoring scoring(Shape pod) {
-        return candidates -> score(pod, candidates);
+        ScoredResource[] resources = scored.computeIfAbsent(pod, unused -> ScoredResource.of(placement, args.resources().keySet(), pod, true));
+        return candidates -> score(resources, candidates);
     }
 
-    private int[] score(Shape pod, int[] candidates) {
+    private int[] score(ScoredResource[] resources, int[] candidates) {
         boolean ratio = args.strategy() == SchedulerConfig.Strategy.REQUESTED_TO_CAPACITY_RATIO;
         int[] sums = new int[candidates.length];
         int[] weights = new int[candidates.length];
-        args.resources().forEach((name, weight) -> {
-            int resource = scoredResource(nodes, name, pod);
-            if (resource < 0) {
-                return;
-            }
-            long request = pod.spec().demand().scoredIncoming().get(name);
-            long[] allocatable = nodes.allocatable(resource);
-            long[] scored = placement.scored(resource);
-            int factor = weight;
+        for (ScoredResource resource : resources) {
+            int weight = args.resources().getOrDefault(resource.name(), 1);
             for (int i = 0; i < candidates.length; i++) {
-                int node = candidates[i];
-                if (allocatable[node] > 0) {
-                    int score = score(Math.min(scored[node] + request, allocatable[node]), allocatable[node]);
-                    sums[i] += score * factor;
-                    weights[i] += ratio && score == 0 ? 0 : factor;
+                long allocatable = resource.allocatable()[candidates[i]];
+                if (allocatable > 0) {
+                    int score = score(resource.usedWith(1, candidates[i]), allocatable);
+                    sums[i] += score * weight;
+                    weights[i] += ratio && score == 0 ? 0 : weight;
                 }
             }
-        });
+        }
         for (int i = 0; i < sums.length; i++) {
             if (weights[i] > 0) {
                 sums[i] = ratio ? (int) Math.round((double) sums[i] / weights[i]) : sums[i] / weights[i];

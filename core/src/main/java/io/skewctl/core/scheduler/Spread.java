@@ -32,7 +32,7 @@ public record Spread(
         eligible.and(topology.labelled());
         requiredKeys.forEach(key -> eligible.and(key.labelled()));
         if (constraint.honorsNodeAffinity()) {
-            eligible.and(placement.nodes().allowed(pod.spec().nodeConstraints()));
+            eligible.and(pod.allowed());
         }
         if (constraint.honorsNodeTaints()) {
             eligible.and(TaintToleration.tolerated(placement, pod));

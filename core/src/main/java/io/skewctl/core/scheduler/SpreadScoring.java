@@ -1,5 +1,6 @@
 package io.skewctl.core.scheduler;
 
+import java.util.Arrays;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.placement.Topology;
 import java.util.BitSet;
@@ -21,7 +22,8 @@ final class SpreadScoring implements Scorer.Relative {
         this.rounds = rounds;
         scorable = (BitSet) spreads.get(0).placement().present().clone();
         spreads.get(0).requiredKeys().forEach(key -> scorable.and(key.labelled()));
-        counts = spreads.stream().map(SpreadScoring::count).toArray(int[][]::new);
+        counts = new int[spreads.size()][];
+ Arrays.setAll(counts, c -> count(spreads.get(c)));
     }
 
     private static boolean isHostname(Spread spread) {

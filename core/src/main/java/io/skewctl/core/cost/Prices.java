@@ -19,14 +19,31 @@ public final class Prices {
 
     private final Catalog catalog;
     private final Consolidation.Rates rates;
-    private final Map<List<Object>, Price> known = new HashMap<>();
+    private final Map<String, Resources> smallest = new HashMap<>();
+ private final Map<List<Object>, Price> known = new HashMap<>();
 
     /** {@code doubt} says why it is only an estimate, and is null for a listed price. */
     public record Price(double hourly, @Nullable String doubt) {}
 
-    public Prices(Catalog catalog, Consolidation.Rates rates) {
+    public Prices(Catalog catalog, Consolidation.Rates rates, List<Node> live) {
         this.catalog = catalog;
         this.rates = rates;
+        live.forEach(node -> smallest.merge(modelOf(node), sizeOf(node), (a, b) -> a.memory() <= b.memory() ? a : b));
+    }
+
+    private static String modelOf(Node node) {
+        return node.instanceType() + " " + sizeOf(node).cpu();
+    }
+
+    private static Resources sizeOf(Node node) {
+        return node.capacity().cpu() > 0 ? node.capacity() : node.allocatable();
+    }
+
+    /** Nodes of one type report a little more or less memory, and must not seem to differ in price for it. */
+    private Resources typicalSize(Node node) {
+        Resources own = sizeOf(node);
+        Resources least = smallest.getOrDefault(modelOf(node), own);
+        return own.memory() < 1.1 * least.memory() && own.amounts().keySet().equals(least.amounts().keySet()) ? least : own;
     }
 
     /** {@code spot}, {@code reserved} or {@code on-demand}, by whichever platform's label the node has. */
@@ -67,7 +84,7 @@ public final class Prices {
                 ? "With no --catalog, every cost is an estimate from rates for CPU, memory and GPUs."
                 : "The catalog has no price for " + type
                         + ", so its cost is an estimate from rates for CPU, memory and GPUs.";
-        return new Price(estimate(node.capacity().cpu() > 0 ? node.capacity() : node.allocatable()), why + asOnDemand);
+        return new Price(estimate(typicalSize(node)), why + asOnDemand);
     }
 
     private double estimate(Resources size) {

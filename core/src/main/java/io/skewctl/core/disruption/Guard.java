@@ -1,5 +1,6 @@
 package io.skewctl.core.disruption;
 
+import java.util.Objects;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
@@ -147,12 +148,13 @@ public final class Guard {
                 || !controller.ordinals().orderedReady()) {
             return Optional.empty();
         }
-        return siblings.stream()
-                .filter(other -> !other.status().ready() && ordinal(other) < ordinal(pod))
-                .findFirst()
-                .map(sick -> new Obstacle(
-                        "OrderedReady",
-                        "its StatefulSet would not recreate it while " + sick.name() + " is not Ready"));
+        List<Pod> lower = siblings.stream().filter(other -> ordinal(other) < ordinal(pod)).toList();
+        // With all its replicas there, fewer lower ones only means that the ordinals do not start at 0.
+        boolean whole = !controller.inferred() && Objects.equals(controller.replicas(), siblings.size());
+        return Obstacle.when(
+                lower.stream().anyMatch(other -> !other.status().ready()) || (lower.size() < ordinal(pod) && !whole),
+                "OrderedReady",
+                () -> "its StatefulSet would not recreate it while a lower ordinal is missing or not Ready");
     }
 
     private static int ordinal(Pod pod) {

@@ -89,12 +89,15 @@ public final class Wave {
                     && (pool.neverConsolidates()
                             || (occupied.get(node) && pool.consolidationPolicy().equals("WhenEmpty")));
             return Obstacle.when(never, "NodePool", () -> "the NodePool " + name + " does not consolidate such a node")
-                    .or(() -> Obstacle.when(
-                            pools.allowed(name, !occupied.get(node)) == 0,
-                            "NodePool",
-                            () -> "the budgets of the NodePool " + name + " allow no disruption at "
-                                    + placement.snapshot().now()));
+                    .or(() -> budgetKeeps(node));
         });
+    }
+
+    /** The same, by its budgets alone. */
+    public Optional<Obstacle> budgetKeeps(int node) {
+        return pools.poolOf(node)
+                .filter(name -> pools.allowed(name, !occupied.get(node)) == 0)
+                .map(name -> new Obstacle("NodePool", "the budgets of the NodePool " + name + " allow no disruption at " + placement.snapshot().now()));
     }
 
     private void spend(String name) {

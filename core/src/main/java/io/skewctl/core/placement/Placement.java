@@ -91,9 +91,9 @@ public final class Placement {
         return Collections.unmodifiableList(originals);
     }
 
-    /** The pods that wait for a node. */
-    public List<Replica> waiting() {
-        return Collections.unmodifiableList(waiting);
+    /** The pods that wait for a node. A copy, since even filtering a pod tries nominated ones on their nodes. */
+ public List<Replica> waiting() {
+ return waiting.isEmpty() ? List.of() : List.copyOf(waiting);
     }
 
     /** In no particular order: undoing a move may change it. */

@@ -106,11 +106,19 @@ final class Consolidator {
                 CostReview.monthly(saving)));
     }
 
+    /** The least that the nodes can cost, given the state that the survey was in. */
+    double lowerBound() {
+        return proposals.stream().mapToDouble(proposal -> LowerBound.of(proposal.group.problem())).sum();
+    }
+
+    /** The same for any draft that has the market's specimens. */
+    static double lowerBound(Draft survey, Market market) {
+        Grouping grouping = new Grouping(survey, market, new Removability(survey));
+        return grouping.components().stream().mapToDouble(members -> LowerBound.of(grouping.group(members, List.of()).problem())).sum();
+    }
+
     /** The draft must be finished. */
-    CostReview review(Draft draft) {
-        double bound = proposals.stream()
-                .mapToDouble(proposal -> LowerBound.of(proposal.group.problem()))
-                .sum();
+    CostReview review(Draft draft, double bound) {
         Map<Removability.Keeper, List<Integer>> kept = new LinkedHashMap<>();
         for (Proposal proposal : proposals) {
             Map<Removability.Keeper, List<Integer>> suspects = new LinkedHashMap<>();

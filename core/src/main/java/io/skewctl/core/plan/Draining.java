@@ -82,6 +82,9 @@ final class Draining {
         draft.nextWave();
         for (int node : nodes.stream().toArray()) {
             podsLeft[node] = movers(placement, node).size();
+            if (!movers(placement, node).stream().allMatch(Replica::isSettled)) {
+                check(node, Optional.of(new Obstacle("Occupied", "a pod lands on it earlier in the plan")));
+            }
             if ((draft.policy.steer() != Steer.NONE || !removes)
                     && !placement.nodes().get(node).unschedulable()) {
                 check(node, draft.cordon(node));
@@ -99,6 +102,9 @@ final class Draining {
             }
         }
         check(deal.remove().get(deal.remove().size() - 1), draft.uncordonAll(node -> !nodes.get(node)));
+        if (!removes && failures.isEmpty()) {
+            nodes.stream().forEach(node -> check(node, draft.rehearsal.occupantOf(node)));
+        }
         while (removes && failures.isEmpty() && !unfinished.isEmpty()) {
             draft.nextWave();
             removeEmptied();
@@ -143,8 +149,7 @@ final class Draining {
         return nodes.stream()
                 .mapToObj(node -> movers(placement, node))
                 .flatMap(List::stream)
-                .filter(Replica::isSettled)
-                .sorted(first.thenComparing(Concern.BY_NAME))
+                .filter(Replica::isSettled).sorted(first.thenComparing(Concern.BY_NAME))
                 .collect(Collectors.groupingBy(
                         pod -> order.bandOf(size.applyAsDouble(pod.shape())), LinkedHashMap::new, Collectors.toList()))
                 .values();
@@ -154,6 +159,10 @@ final class Draining {
     private void repack() {
         for (Deal.Pin pin : deal.pins()) {
             if (!nodes.get(pin.from())) {
+                if (!draft.wave.admitsDisruption(pin.from()) && !isStuck(pin.from())) {
+                    draft.nextWave();
+                }
+                draft.wave.disrupt(pin.from());
                 movers(placement, pin.from()).stream()
                         .filter(pod -> pod.isSettled()
                                 && pod.pod().id().equals(pin.pod().id()))
@@ -168,7 +177,7 @@ final class Draining {
         List<Replica> later = new ArrayList<>();
         for (Replica pod : pods) {
             int node = pod.node();
-            if (!draft.wave.admits(pod.pod()) || (removes && !draft.wave.admitsDisruption(node) && !isStuck(node))) {
+            if (!draft.wave.admits(pod.pod()) || (!draft.wave.admitsDisruption(node) && !isStuck(node))) {
                 later.add(pod);
             } else if (evict(
                     pod,
@@ -195,8 +204,7 @@ final class Draining {
 
     /** A percentage budget shrinks with its pool, and may come to allow nothing. */
     private boolean isStuck(int node) {
-        Optional<Obstacle> obstacle = draft.wave.poolKeeps(node);
-        check(node, obstacle);
+        Optional<Obstacle> obstacle = draft.wave.budgetKeeps(node); check(node, obstacle);
         return obstacle.isPresent();
     }
 

@@ -89,8 +89,7 @@ final class Grouping {
     }
 
     private boolean isPinned(Replica pod) {
-        return !pod.isSettled()
-                || draft.protects(pod, draft.policy.consolidation().scope()).isPresent();
+        return !pod.isSettled() || removability.isOffLimits(pod.node()) || draft.protects(pod, draft.policy.consolidation().scope()).isPresent();
     }
 
     /** Equal sets are the same instance. */
@@ -157,10 +156,10 @@ final class Grouping {
                 pools.indexOf(node.pool()));
     }
 
-    /** What its movable pods hold, and what is free if it takes pods at all. */
+    /** What its movable pods hold, and what is free if any pod can go there. */
     private long[] roomOn(int node) {
         long[] room = new long[table.resources().size()];
-        if (PeerGroup.isInService(table.get(node))) {
+        if (shared.keySet().stream().anyMatch(reach -> reach.get(node))) {
             Arrays.setAll(room, resource -> Math.max(0, placement.free(resource, node)));
         }
         for (Replica pod : Draining.movers(placement, node)) {

@@ -1,5 +1,6 @@
 package io.skewctl.core.plan;
 
+import java.util.function.Supplier;
 import io.skewctl.core.cost.Catalog;
 import io.skewctl.core.cost.Market;
 import io.skewctl.core.disruption.Obstacle;
@@ -43,8 +44,7 @@ public final class Planner {
     private record Attempt(
             Draft draft,
             Blockers blockers,
-            boolean cutShort,
-            @Nullable Consolidator consolidator) {}
+            boolean cutShort, @Nullable Supplier<CostReview> review) {}
 
     /** {@code drain} names nodes to empty, in place of the policy's goals. */
     public Planner(Snapshot snapshot, SchedulerConfig config, Policy policy, Catalog catalog, List<String> drain) {
@@ -102,16 +102,19 @@ public final class Planner {
         }
         // A placement's nodes are fixed, so one draft finds out which new nodes to have, and a second has them.
         Market market = Market.of(snapshot, catalog, current.consolidation());
-        Draft draft = afterRoles(current, market.specimens());
-        Consolidator consolidator = new Consolidator(draft, market);
-        if (!market.offers().isEmpty()) {
-            draft = afterRoles(current, consolidator.newNodes());
-        }
+        Draft survey = afterRoles(current, market.specimens());
+        Consolidator consolidator = new Consolidator(survey, market);
+        // What this plan has moved or ruled out, another plan need not have.
+        boolean untouched = survey.cues().isEmpty() && ruledOut.isEmpty();
+        Supplier<Double> bound = untouched
+                ? consolidator::lowerBound
+                : () -> Consolidator.lowerBound(new Draft(snapshot, config, current, Map.of(), market.specimens()), market);
+        Draft draft = market.offers().isEmpty() ? survey : afterRoles(current, consolidator.newNodes());
         Blockers blockers = consolidator.run(draft);
         // Balance comes last: a pod that it had moved could not move again to empty a node.
         Blockers unbalanced = new Rebalancing(draft, goals).run();
         blockers.addAll(unbalanced);
-        return new Attempt(draft, blockers, unbalanced.cutsShort() || blockers.has(Blockers.LIMIT), consolidator);
+        return new Attempt(draft, blockers, unbalanced.cutsShort() || blockers.has(Blockers.LIMIT), () -> consolidator.review(draft, bound.get()));
     }
 
     private Draft afterRoles(Policy current, List<Node> spareNodes) {
@@ -139,7 +142,7 @@ public final class Planner {
         Draft draft = attempt.draft();
         Blockers blockers = attempt.blockers();
         CostReview review =
-                attempt.consolidator() == null ? null : attempt.consolidator().review(draft);
+                attempt.review() == null ? null : attempt.review().get();
         Placement placement = draft.placement;
         List<NodeUsage> after = Usage.of(placement);
         List<String> bound = placement.originals().stream()

@@ -37,6 +37,11 @@ final class Removability {
         return obstacles.get(node).isEmpty();
     }
 
+    /** Whether the node itself is protected, so that even repacking leaves its pods alone. */
+    boolean isOffLimits(int node) {
+        return !allows(node) && obstacles.get(node).get(0).pod() == null;
+    }
+
     List<Draining.Failure> obstacles(int node) {
         return obstacles.get(node);
     }

@@ -32,7 +32,7 @@ final class RoomForCriticalPods {
     }
 
     void run() {
-        for (Replica pod : List.copyOf(placement.waiting())) {
+        for (Replica pod : placement.waiting()) {
             if (pod.node() == Replica.NOWHERE
                     && pod.isOriginal()
                     && draft.roles.isPlatform(pod.pod())

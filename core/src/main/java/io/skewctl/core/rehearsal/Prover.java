@@ -1,5 +1,6 @@
 package io.skewctl.core.rehearsal;
 
+import java.util.Arrays;
 import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.report.Plan;
@@ -22,11 +23,13 @@ public final class Prover {
     private final Rehearsal rehearsal;
     private final Placement placement;
     private final List<Cue> cues;
-    private final boolean opens;
+    private final int[] drained;
+ private final boolean opens;
     private final long effort;
     private final int fewestReplays;
 
-    private Prover(Rehearsal rehearsal, List<Cue> cues, boolean opens, long effort, int fewestReplays) {
+    private Prover(Rehearsal rehearsal, List<Cue> cues, int[] drained, boolean opens, long effort, int fewestReplays) {
+ this.drained = drained;
         this.rehearsal = rehearsal;
         placement = rehearsal.placement();
         this.cues = cues;
@@ -35,14 +38,13 @@ public final class Prover {
         this.fewestReplays = fewestReplays;
     }
 
-    /** From the snapshot, before the Pending pods have had their first turn. */
-    static Prover ofWholePlan(Rehearsal rehearsal, List<Cue> cues) {
-        return new Prover(rehearsal, cues, true, 16_000_000, 3);
+    /** From the snapshot, before the Pending pods have had their first turn. The {@code drained} nodes must end empty. */
+ static Prover ofWholePlan(Rehearsal rehearsal, List<Cue> cues, int[] drained) { return new Prover(rehearsal, cues, drained, true, 16_000_000, 3);
     }
 
     /** A lighter check from the present state, to steer a search away from what the whole check would reject. */
     public static Prover duringSearch(Rehearsal rehearsal, List<Cue> cues) {
-        return new Prover(rehearsal, cues, false, 3_000_000, 1);
+        return new Prover(rehearsal, cues, new int[0], false, 3_000_000, 1);
     }
 
     /** Leaves the placement as it was. */
@@ -58,6 +60,9 @@ public final class Prover {
 
     /** The cue at {@code index}, or the opening at -1. */
     private Optional<Obstacle> play(int index, Chance chance) {
+        if (index == cues.size() - 1) {
+            return cues.get(index).play(rehearsal, chance).or(() -> Arrays.stream(drained).mapToObj(rehearsal::occupantOf).flatMap(Optional::stream).findFirst());
+        }
         if (index >= 0) {
             return cues.get(index).play(rehearsal, chance);
         }

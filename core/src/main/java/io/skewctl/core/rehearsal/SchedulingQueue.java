@@ -68,7 +68,10 @@ final class SchedulingQueue {
                 if (victim.pod().controller() != null && victim.holdsNode()) {
                     placement.enqueue(placement.create(victim.pod(), scheduler.replacementOf(victim)));
                 }
-                placement.delete(victim);
+                // A pod that was already terminating may keep its room for a long time yet.
+                if (!victim.isTerminating() || chance.pick(2) == 1) {
+                    placement.delete(victim);
+                }
             }
             placement.bind(preemptor, node);
         }

@@ -189,4 +189,14 @@ class ReplacementTest {
 
         assertThat(plan(cluster, CONSOLIDATE + "steer: exact").steps()).isEmpty();
     }
+
+    @Test
+    void aLittleLessMemoryDoesNotMakeATypeCheaperThanItself() {
+        ClusterBuilder cluster = twoHalfUsedNodes("", "").node("x3", n -> {
+            karpenter(n, "on-demand");
+            n.memory("29100Mi");
+        }).barePods("shop/fixed", p -> p.requests("7", "28000Mi").on("x3"));
+
+        assertThat(plan(cluster, CONSOLIDATE).steps()).isEmpty();
+    }
 }

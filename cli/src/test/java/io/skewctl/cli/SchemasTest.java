@@ -132,6 +132,28 @@ class SchemasTest {
     }
 
     @Test
+    void anAudit() throws IOException {
+        String policy = saved("descheduler.yaml", """
+        apiVersion: descheduler/v1alpha2
+        kind: DeschedulerPolicy
+        profiles:
+          - name: pack
+            pluginConfig:
+              - {name: HighNodeUtilization, args: {thresholds: {cpu: 70, memory: 70}}}
+            plugins: {balance: {enabled: [HighNodeUtilization]}}
+        """);
+        JsonNode audit = valid(
+                "audit",
+                "../samples/bin-packing.json",
+                "--policy",
+                policy,
+                "--scheduler-config",
+                "../samples/bin-packing.scheduler.yaml");
+
+        assertThat(audit.get("loops")).isNotEmpty();
+    }
+
+    @Test
     void aCheckWithEveryPart() throws IOException {
         String baseline = saved("baseline.json", valid("analyze", MASTERS));
         String policy = saved("policy.yaml", example("### `check.rules`"));

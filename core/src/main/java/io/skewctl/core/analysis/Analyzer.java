@@ -1,6 +1,9 @@
 package io.skewctl.core.analysis;
 
 import io.skewctl.core.measure.Usage;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.report.Analysis;
 import io.skewctl.core.report.Finding;
@@ -9,7 +12,11 @@ import io.skewctl.core.scheduler.Scheduler;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Runs every rule over a placement, and leaves the placement as it was. */
 public final class Analyzer {
@@ -43,11 +50,33 @@ public final class Analyzer {
     }
 
     private static List<String> warnings(Survey survey) {
-        if (!survey.isPartial()) {
-            return List.of();
+        List<String> warnings = new ArrayList<>();
+        if (survey.isPartial()) {
+            warnings.add(
+                    "With pods missing, pod-count-skew, resource-skew and failure-headroom cannot be judged, nor topology-skew of a"
+                            + " workload that is not wholly there. The other rules report only what the visible pods prove.");
         }
-        return List.of(
-                "With pods missing, pod-count-skew, resource-skew and failure-headroom cannot be judged, nor topology-skew of a"
-                        + " workload that is not wholly there. The other rules report only what the visible pods prove.");
+        stuckPods(survey.snapshot).ifPresent(warnings::add);
+        return warnings;
+    }
+
+    /** Only a node's kubelet can end a pod, so these are no matter of placement. */
+    private static Optional<String> stuckPods(Snapshot snapshot) {
+        Set<String> unready = snapshot.nodes().stream()
+                .filter(node -> !node.ready())
+                .map(Node::name)
+                .collect(Collectors.toSet());
+        List<String> hosts = snapshot.pods().stream()
+                .filter(pod -> pod.terminating() && !pod.isFinished())
+                .map(Pod::nodeName)
+                .filter(unready::contains)
+                .toList();
+        if (hosts.isEmpty()) {
+            return Optional.empty();
+        }
+        Set<String> nodes = new TreeSet<>(hosts);
+        return Optional.of(Prose.list(nodes) + Prose.agree(nodes.size(), " is", " are") + " not Ready, with "
+                + Prose.count(hosts.size(), "pod") + " stuck terminating. No eviction helps: repair or delete the "
+                + Prose.agree(nodes.size(), "node.", "nodes."));
     }
 }

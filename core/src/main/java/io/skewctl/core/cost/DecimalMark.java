@@ -10,7 +10,7 @@ enum DecimalMark {
     UNKNOWN;
 
     private static final Pattern EITHER_WAY = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
-    private static final Pattern NUMBER = Pattern.compile("\\d{1,9}(\\.\\d{0,20})?([eE][+-]?\\d)?|\\.\\d{1,20}");
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,9}(\\.\\d{0,20})?([eE][+-]?0?\\d)?|\\.\\d{1,20}");
 
     /** Judges by the numbers that can be read only one way, and failing those by the separator. */
     static DecimalMark of(List<String> cells, char separator) {

@@ -80,7 +80,7 @@ enum Layout {
         }
     }
 
-    private static final List<String> EXTENSIONS = List.of(".json", ".jsonl", ".ndjson", ".yaml", ".yml");
+    private static final List<String> EXTENSIONS = List.of(".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".txt");
     private static final List<String> COMPRESSIONS = List.of(".gz", ".xz", ".bz2");
 
     private final String templates;
@@ -97,7 +97,7 @@ enum Layout {
                     .map(template -> new Template(layout, List.of(template.split("/")))))
             .toList();
 
-    /** The path without its JSON or YAML extension; null if it has none, or the file is hidden. */
+    /** The path without its extension; null if the file is hidden, or not named like data. */
     static @Nullable String stem(String path) {
         String name = path.substring(path.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
         int compression = suffixLength(name, COMPRESSIONS);

@@ -12,7 +12,7 @@ import java.nio.charset.StandardCharsets;
  *
  * @param source the file as it is stored
  */
-record Packaging(Format format, InputStream content, LimitedInput source) {
+record Packaging(Format format, PushbackInputStream content, LimitedInput source) {
     /** What a file is, by its signature. */
     enum Format {
         GZIP(0, "\037\213"),
@@ -45,7 +45,8 @@ record Packaging(Format format, InputStream content, LimitedInput source) {
         }
     }
 
-    private static final int HEAD_BYTES = 512;
+    /** How far the content can be read ahead. */
+    static final int HEAD_BYTES = 512;
     /** A download is sometimes compressed once more on its way. */
     private static final int MOST_LAYERS = 2;
 

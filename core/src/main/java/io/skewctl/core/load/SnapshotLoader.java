@@ -152,7 +152,8 @@ public final class SnapshotLoader {
             case NOTHING -> throw needsCapture(name, "the input is empty");
             case TEXT ->
                 throw needsCapture(
-                        name, "this is plain text, such as kubectl's table; skewctl needs -o json or -o yaml");
+                        name,
+                        "it starts with plain text, such as kubectl's table or a comment; skewctl needs -o json or -o yaml");
             case DATA -> throw needsCapture(name, "no Kubernetes objects here: nothing in it has a kind");
             case OBJECTS -> {}
         }

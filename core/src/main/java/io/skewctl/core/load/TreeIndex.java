@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 final class TreeIndex {
     /** Large or odd files that gathering scripts leave beside the useful ones. */
     private static final Pattern NEVER_USEFUL = Pattern.compile(
-            "(?i)(events|secrets|endpoints|endpointslices|openapi|crds?|custom-?resource-?definitions?)\\..*");
+            "(?i)(logs|events|secrets|endpoints|endpointslices|openapi|crds?|custom-?resource-?definitions?)\\..*");
 
     private final Set<String> paths = new HashSet<>();
     private final Set<String> roots = new HashSet<>();
 
-    /** Null if the file is not JSON or YAML. */
+    /** Null if the file is not named like data. */
     Layout.@Nullable Place add(String path) {
         if (Layout.stem(path) == null) {
             return null;

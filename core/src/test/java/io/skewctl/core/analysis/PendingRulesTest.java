@@ -88,4 +88,15 @@ class PendingRulesTest {
         assertThat(Findings.verdicts(cluster))
                 .containsExactly("WARNING blocked-critical-pod/kube-system/Deployment/operator");
     }
+
+    @Test
+    void podsStuckOnAnUnreadyNodeAreMentioned() {
+        ClusterBuilder cluster = new ClusterBuilder()
+                .nodes("n1")
+                .node("n2", node -> node.notReady())
+                .deployment("shop/web", pods -> pods.on("n1", "n2", "n2").terminating());
+        assertThat(Findings.analyze(cluster.snapshot()).header().warnings())
+                .contains(
+                        "n2 is not Ready, with 2 pods stuck terminating. No eviction helps: repair or delete the node.");
+    }
 }

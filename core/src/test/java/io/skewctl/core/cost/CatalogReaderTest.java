@@ -33,6 +33,7 @@ class CatalogReaderTest {
     @ValueSource(
             strings = {
                 HEADER + "small,2,3.75,0.096\nbig,16,1024,1.008\n",
+                HEADER + "small,2,3.75,9.6E-02\nbig,16,1.024E+03,1.008\n",
                 "\uFEFFINSTANCETYPE;CPU;MemoryGiB;PricePerHour\r\nsmall;2;3,75;0,096\r\nbig;16;1.024;1,008\r\n",
                 "Prices, July\n\nInstance Type\tCPU\tMemory GiB\tPrice per hour\tNote\nbig\t16\t1,024\t$1.008\tx\n\t\t\t\nsmall\t2\t3.75\t$0.096\t\n",
                 "sep=,\n" + HEADER + "\"small\", 2 ,\"3,75\",\"0,096\",,\n" + HEADER + "big,16,1024,\"1,008\""

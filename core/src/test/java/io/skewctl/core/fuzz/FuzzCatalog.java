@@ -1,0 +1,13 @@
+package io.skewctl.core.fuzz;
+
+import io.skewctl.core.cost.CatalogReader;
+import java.io.IOException;
+
+/** Catalogs of instance types. */
+public final class FuzzCatalog {
+    private FuzzCatalog() {}
+
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        Fuzzing.readAsFile(input, CatalogReader::read);
+    }
+}

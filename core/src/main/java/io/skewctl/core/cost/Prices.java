@@ -20,7 +20,7 @@ public final class Prices {
     private final Catalog catalog;
     private final Consolidation.Rates rates;
     private final Map<String, Resources> smallest = new HashMap<>();
- private final Map<List<Object>, Price> known = new HashMap<>();
+    private final Map<List<Object>, Price> known = new HashMap<>();
 
     /** {@code doubt} says why it is only an estimate, and is null for a listed price. */
     public record Price(double hourly, @Nullable String doubt) {}
@@ -43,7 +43,10 @@ public final class Prices {
     private Resources typicalSize(Node node) {
         Resources own = sizeOf(node);
         Resources least = smallest.getOrDefault(modelOf(node), own);
-        return own.memory() < 1.1 * least.memory() && own.amounts().keySet().equals(least.amounts().keySet()) ? least : own;
+        return own.memory() < 1.1 * least.memory()
+                        && own.amounts().keySet().equals(least.amounts().keySet())
+                ? least
+                : own;
     }
 
     /** {@code spot}, {@code reserved} or {@code on-demand}, by whichever platform's label the node has. */

@@ -1,6 +1,5 @@
 package io.skewctl.core.disruption;
 
-import java.util.Objects;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
@@ -21,6 +20,7 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -148,7 +148,8 @@ public final class Guard {
                 || !controller.ordinals().orderedReady()) {
             return Optional.empty();
         }
-        List<Pod> lower = siblings.stream().filter(other -> ordinal(other) < ordinal(pod)).toList();
+        List<Pod> lower =
+                siblings.stream().filter(other -> ordinal(other) < ordinal(pod)).toList();
         // With all its replicas there, fewer lower ones only means that the ordinals do not start at 0.
         boolean whole = !controller.inferred() && Objects.equals(controller.replicas(), siblings.size());
         return Obstacle.when(

@@ -97,7 +97,10 @@ public final class Wave {
     public Optional<Obstacle> budgetKeeps(int node) {
         return pools.poolOf(node)
                 .filter(name -> pools.allowed(name, !occupied.get(node)) == 0)
-                .map(name -> new Obstacle("NodePool", "the budgets of the NodePool " + name + " allow no disruption at " + placement.snapshot().now()));
+                .map(name -> new Obstacle(
+                        "NodePool",
+                        "the budgets of the NodePool " + name + " allow no disruption at "
+                                + placement.snapshot().now()));
     }
 
     private void spend(String name) {

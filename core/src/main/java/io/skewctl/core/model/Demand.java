@@ -14,7 +14,7 @@ public final class Demand {
     private final List<Container> containers;
     private final List<Container> initContainers;
     private final List<Container> allContainers;
- private final Map<String, BigDecimal> podLevel;
+    private final Map<String, BigDecimal> podLevel;
     private final Map<String, BigDecimal> overhead;
     private final Resources requests;
     private final Resources scoredOnNode;
@@ -28,8 +28,9 @@ public final class Demand {
             Map<String, BigDecimal> overhead) {
         this.containers = List.copyOf(containers);
         this.initContainers = List.copyOf(initContainers);
-        allContainers = Stream.concat(containers.stream(), initContainers.stream()).toList();
- this.podLevel = Map.copyOf(podLevel);
+        allContainers =
+                Stream.concat(containers.stream(), initContainers.stream()).toList();
+        this.podLevel = Map.copyOf(podLevel);
         this.overhead = Map.copyOf(overhead);
         requests = total(Map.of(), podLevel);
         scoredIncoming = total(NON_ZERO_DEFAULTS, Map.of());

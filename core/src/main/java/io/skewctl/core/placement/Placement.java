@@ -92,8 +92,8 @@ public final class Placement {
     }
 
     /** The pods that wait for a node. A copy, since even filtering a pod tries nominated ones on their nodes. */
- public List<Replica> waiting() {
- return waiting.isEmpty() ? List.of() : List.copyOf(waiting);
+    public List<Replica> waiting() {
+        return waiting.isEmpty() ? List.of() : List.copyOf(waiting);
     }
 
     /** In no particular order: undoing a move may change it. */

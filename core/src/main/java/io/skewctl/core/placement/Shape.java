@@ -1,13 +1,13 @@
 package io.skewctl.core.placement;
 
-import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Taint;
 import io.skewctl.core.model.Volume;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What replicas have in common: pods of one shape are the same to kube-scheduler. Answers are cached by shape. */
 public final class Shape {
@@ -16,16 +16,17 @@ public final class Shape {
     private final long[] requests;
     private final long[] scoredOnNode;
     private final NodeTable nodes;
- private @Nullable BitSet tolerated;
- private @Nullable BitSet allowed;
- private final boolean toleratesCordon;
+    private @Nullable BitSet tolerated;
+    private @Nullable BitSet allowed;
+    private final boolean toleratesCordon;
     private final boolean holdsPortsOrVolumes;
     final List<Replica> replicas = new ArrayList<>();
     final List<PodCounts> countedIn = new ArrayList<>();
 
     Shape(int id, Pod sample, NodeTable nodes) {
         this.id = id;
-        this.sample = sample; this.nodes = nodes;
+        this.sample = sample;
+        this.nodes = nodes;
         requests = nodes.vector(sample.held().requests());
         requests[NodeTable.PODS] = 1;
         scoredOnNode = nodes.vector(sample.held().scoredOnNode());

@@ -108,13 +108,18 @@ final class Consolidator {
 
     /** The least that the nodes can cost, given the state that the survey was in. */
     double lowerBound() {
-        return proposals.stream().mapToDouble(proposal -> LowerBound.of(proposal.group.problem())).sum();
+        return proposals.stream()
+                .mapToDouble(proposal -> LowerBound.of(proposal.group.problem()))
+                .sum();
     }
 
     /** The same for any draft that has the market's specimens. */
     static double lowerBound(Draft survey, Market market) {
         Grouping grouping = new Grouping(survey, market, new Removability(survey));
-        return grouping.components().stream().mapToDouble(members -> LowerBound.of(grouping.group(members, List.of()).problem())).sum();
+        return grouping.components().stream()
+                .mapToDouble(members ->
+                        LowerBound.of(grouping.group(members, List.of()).problem()))
+                .sum();
     }
 
     /** The draft must be finished. */

@@ -149,7 +149,8 @@ final class Draining {
         return nodes.stream()
                 .mapToObj(node -> movers(placement, node))
                 .flatMap(List::stream)
-                .filter(Replica::isSettled).sorted(first.thenComparing(Concern.BY_NAME))
+                .filter(Replica::isSettled)
+                .sorted(first.thenComparing(Concern.BY_NAME))
                 .collect(Collectors.groupingBy(
                         pod -> order.bandOf(size.applyAsDouble(pod.shape())), LinkedHashMap::new, Collectors.toList()))
                 .values();
@@ -204,7 +205,8 @@ final class Draining {
 
     /** A percentage budget shrinks with its pool, and may come to allow nothing. */
     private boolean isStuck(int node) {
-        Optional<Obstacle> obstacle = draft.wave.budgetKeeps(node); check(node, obstacle);
+        Optional<Obstacle> obstacle = draft.wave.budgetKeeps(node);
+        check(node, obstacle);
         return obstacle.isPresent();
     }
 

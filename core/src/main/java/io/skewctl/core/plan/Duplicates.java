@@ -3,7 +3,6 @@ package io.skewctl.core.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.skewctl.core.model.Owner;
-import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.policy.Intent;
 import io.skewctl.core.policy.Scope;
@@ -62,8 +61,8 @@ final class Duplicates implements Concern {
     private int shareOf(Replica pod) {
         return shares.computeIfAbsent(pod.pod().controller(), unused -> {
             BitSet nodes = (BitSet) pod.shape().allowed().clone();
- nodes.and(pod.shape().tolerated());
-nodes.and(draft.placement.present());
+            nodes.and(pod.shape().tolerated());
+            nodes.and(draft.placement.present());
             int targets = Math.max(1, nodes.cardinality());
             return (draft.guard.workloads().siblingsOf(pod.pod()).size() + targets - 1) / targets;
         });

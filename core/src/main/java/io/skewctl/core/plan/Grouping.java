@@ -1,7 +1,6 @@
 package io.skewctl.core.plan;
 
 import io.skewctl.core.cost.Market;
-import io.skewctl.core.measure.PeerGroup;
 import io.skewctl.core.measure.Roles;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.NodePool;
@@ -89,7 +88,9 @@ final class Grouping {
     }
 
     private boolean isPinned(Replica pod) {
-        return !pod.isSettled() || removability.isOffLimits(pod.node()) || draft.protects(pod, draft.policy.consolidation().scope()).isPresent();
+        return !pod.isSettled()
+                || removability.isOffLimits(pod.node())
+                || draft.protects(pod, draft.policy.consolidation().scope()).isPresent();
     }
 
     /** Equal sets are the same instance. */

@@ -29,8 +29,7 @@ record MisplacedPods(Draft draft) implements Concern {
     private Move moveOf(Replica pod) {
         Node node = draft.placement.nodes().get(pod.node());
         String role = node.isControlPlane() ? "control-plane" : "infra";
-        boolean open = pod.shape().tolerated()
-                .get(pod.node());
+        boolean open = pod.shape().tolerated().get(pod.node());
         return new Move(
                 pod,
                 landing -> true,

@@ -1,6 +1,5 @@
 package io.skewctl.core.plan;
 
-import java.util.function.Supplier;
 import io.skewctl.core.cost.Catalog;
 import io.skewctl.core.cost.Market;
 import io.skewctl.core.disruption.Obstacle;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Drafts a plan, has it verified, and drafts again without whatever the verifier found unsafe. */
@@ -44,7 +44,8 @@ public final class Planner {
     private record Attempt(
             Draft draft,
             Blockers blockers,
-            boolean cutShort, @Nullable Supplier<CostReview> review) {}
+            boolean cutShort,
+            @Nullable Supplier<CostReview> review) {}
 
     /** {@code drain} names nodes to empty, in place of the policy's goals. */
     public Planner(Snapshot snapshot, SchedulerConfig config, Policy policy, Catalog catalog, List<String> drain) {
@@ -108,13 +109,18 @@ public final class Planner {
         boolean untouched = survey.cues().isEmpty() && ruledOut.isEmpty();
         Supplier<Double> bound = untouched
                 ? consolidator::lowerBound
-                : () -> Consolidator.lowerBound(new Draft(snapshot, config, current, Map.of(), market.specimens()), market);
+                : () -> Consolidator.lowerBound(
+                        new Draft(snapshot, config, current, Map.of(), market.specimens()), market);
         Draft draft = market.offers().isEmpty() ? survey : afterRoles(current, consolidator.newNodes());
         Blockers blockers = consolidator.run(draft);
         // Balance comes last: a pod that it had moved could not move again to empty a node.
         Blockers unbalanced = new Rebalancing(draft, goals).run();
         blockers.addAll(unbalanced);
-        return new Attempt(draft, blockers, unbalanced.cutsShort() || blockers.has(Blockers.LIMIT), () -> consolidator.review(draft, bound.get()));
+        return new Attempt(
+                draft,
+                blockers,
+                unbalanced.cutsShort() || blockers.has(Blockers.LIMIT),
+                () -> consolidator.review(draft, bound.get()));
     }
 
     private Draft afterRoles(Policy current, List<Node> spareNodes) {
@@ -141,8 +147,7 @@ public final class Planner {
     private Plan report(Attempt attempt, List<Step> steps, Verdict.Holds holds, Function<List<String>, Header> header) {
         Draft draft = attempt.draft();
         Blockers blockers = attempt.blockers();
-        CostReview review =
-                attempt.review() == null ? null : attempt.review().get();
+        CostReview review = attempt.review() == null ? null : attempt.review().get();
         Placement placement = draft.placement;
         List<NodeUsage> after = Usage.of(placement);
         List<String> bound = placement.originals().stream()

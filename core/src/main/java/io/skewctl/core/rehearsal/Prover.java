@@ -1,10 +1,10 @@
 package io.skewctl.core.rehearsal;
 
-import java.util.Arrays;
 import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.report.Plan;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -24,12 +24,12 @@ public final class Prover {
     private final Placement placement;
     private final List<Cue> cues;
     private final int[] drained;
- private final boolean opens;
+    private final boolean opens;
     private final long effort;
     private final int fewestReplays;
 
     private Prover(Rehearsal rehearsal, List<Cue> cues, int[] drained, boolean opens, long effort, int fewestReplays) {
- this.drained = drained;
+        this.drained = drained;
         this.rehearsal = rehearsal;
         placement = rehearsal.placement();
         this.cues = cues;
@@ -39,7 +39,8 @@ public final class Prover {
     }
 
     /** From the snapshot, before the Pending pods have had their first turn. The {@code drained} nodes must end empty. */
- static Prover ofWholePlan(Rehearsal rehearsal, List<Cue> cues, int[] drained) { return new Prover(rehearsal, cues, drained, true, 16_000_000, 3);
+    static Prover ofWholePlan(Rehearsal rehearsal, List<Cue> cues, int[] drained) {
+        return new Prover(rehearsal, cues, drained, true, 16_000_000, 3);
     }
 
     /** A lighter check from the present state, to steer a search away from what the whole check would reject. */
@@ -61,7 +62,12 @@ public final class Prover {
     /** The cue at {@code index}, or the opening at -1. */
     private Optional<Obstacle> play(int index, Chance chance) {
         if (index == cues.size() - 1) {
-            return cues.get(index).play(rehearsal, chance).or(() -> Arrays.stream(drained).mapToObj(rehearsal::occupantOf).flatMap(Optional::stream).findFirst());
+            return cues.get(index)
+                    .play(rehearsal, chance)
+                    .or(() -> Arrays.stream(drained)
+                            .mapToObj(rehearsal::occupantOf)
+                            .flatMap(Optional::stream)
+                            .findFirst());
         }
         if (index >= 0) {
             return cues.get(index).play(rehearsal, chance);

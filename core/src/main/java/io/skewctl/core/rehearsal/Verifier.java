@@ -72,8 +72,12 @@ public final class Verifier {
                 return new Verdict.Breaks(index, obstacle.get(), true);
             }
         }
-        int[] drainedNodes = drained.stream().mapToInt(placement.nodes()::numberOf).filter(node -> node >= 0).sorted().toArray();
- Optional<Verdict> unfinished = unfinished();
+        int[] drainedNodes = drained.stream()
+                .mapToInt(placement.nodes()::numberOf)
+                .filter(node -> node >= 0)
+                .sorted()
+                .toArray();
+        Optional<Verdict> unfinished = unfinished();
         placement.rollBack(0);
         return unfinished.orElseGet(Prover.ofWholePlan(rehearsal, cues, drainedNodes)::prove);
     }
@@ -110,7 +114,9 @@ public final class Verifier {
         if (from < 0 || pod.node() != from) {
             return invalid("the pod is not on " + step.from());
         }
-        Optional<Obstacle> barred = guard.protects(pod).or(() -> wave.refuses(pod.pod())).or(() -> drained.contains(step.from()) ? disrupt(from) : Optional.empty());
+        Optional<Obstacle> barred = guard.protects(pod)
+                .or(() -> wave.refuses(pod.pod()))
+                .or(() -> drained.contains(step.from()) ? disrupt(from) : Optional.empty());
         if (barred.isPresent()) {
             return barred;
         }
@@ -140,13 +146,15 @@ public final class Verifier {
         }
         Cue cue = new Cue(step, node, null);
         cues.add(cue);
-        Optional<Obstacle> kept =
-                step instanceof Step.Remove ? guard.keeps(node).or(() -> wave.poolKeeps(node)).or(() -> disrupt(node)) : Optional.empty();
+        Optional<Obstacle> kept = step instanceof Step.Remove
+                ? guard.keeps(node).or(() -> wave.poolKeeps(node)).or(() -> disrupt(node))
+                : Optional.empty();
         return kept.or(() -> cue.play(rehearsal, Chance.EXPECTED));
     }
 
     private Optional<Obstacle> disrupt(int node) {
-        Optional<Obstacle> obstacle = Obstacle.when(!wave.admitsDisruption(node), "NodePool", () -> "its NodePool's budget for this wave is spent");
+        Optional<Obstacle> obstacle = Obstacle.when(
+                !wave.admitsDisruption(node), "NodePool", () -> "its NodePool's budget for this wave is spent");
         wave.disrupt(node);
         return obstacle;
     }

@@ -1,8 +1,8 @@
 package io.skewctl.core.scheduler;
 
-import io.skewctl.core.placement.Shape;
 import io.skewctl.core.model.KubeVersion;
 import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.SchedulerConfig;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,9 +14,9 @@ final class Framework {
     final Map<String, Filter> filters = new LinkedHashMap<>();
     final Map<String, Scorer> scorers = new LinkedHashMap<>();
     /** Most pods have no ports or volumes, and need not be asked about them. */
- private final Map<String, Filter> plainFilters;
+    private final Map<String, Filter> plainFilters;
 
- final PodTopologySpread spread;
+    final PodTopologySpread spread;
     final InterPodAffinity podAffinity;
 
     Framework(Placement placement, Claims claims, SchedulerConfig.Profile profile, KubeVersion version) {

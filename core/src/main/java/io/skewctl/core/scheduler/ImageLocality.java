@@ -1,6 +1,5 @@
 package io.skewctl.core.scheduler;
 
-import java.util.Objects;
 import io.skewctl.core.model.Container;
 import io.skewctl.core.model.Demand;
 import io.skewctl.core.model.KubeVersion;
@@ -10,6 +9,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Prefers nodes that already have the pod's images, and so pulls a replacement back to its old node. */
 final class ImageLocality implements Scorer {
@@ -19,7 +19,7 @@ final class ImageLocality implements Scorer {
     private final Placement placement;
     private final boolean initContainersCount;
     private final Map<Shape, List<Image>> used = new HashMap<>();
- private final Map<String, Image> images = new HashMap<>();
+    private final Map<String, Image> images = new HashMap<>();
 
     /** {@code bytes} is the first size seen under the name, as in upstream's cache. */
     private record Image(long bytes, BitSet nodes) {}
@@ -41,11 +41,14 @@ final class ImageLocality implements Scorer {
     public Scoring scoring(Shape pod) {
         Demand demand = pod.spec().demand();
         List<Container> containers = initContainersCount ? demand.allContainers() : demand.containers();
-        List<Image> cached = used.computeIfAbsent(pod, unused -> containers.stream()
-                .map(Container::image)
-                .map(name -> images.get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest"))
-                .filter(Objects::nonNull)
-                .toList());
+        List<Image> cached = used.computeIfAbsent(
+                pod,
+                unused -> containers.stream()
+                        .map(Container::image)
+                        .map(name ->
+                                images.get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest"))
+                        .filter(Objects::nonNull)
+                        .toList());
         return nodes -> {
             int[] scores = new int[nodes.length];
             long[] sums = cachedBytes(cached);
@@ -65,7 +68,8 @@ final class ImageLocality implements Scorer {
         for (Image image : cached) {
             BitSet holders = (BitSet) image.nodes().clone();
             holders.and(placement.present());
-            long scaled = (long) (image.bytes() * ((double) holders.cardinality() / placement.present().cardinality()));
+            long scaled = (long) (image.bytes()
+                    * ((double) holders.cardinality() / placement.present().cardinality()));
             for (int node = holders.nextSetBit(0); node >= 0; node = holders.nextSetBit(node + 1)) {
                 sums[node] += scaled;
             }

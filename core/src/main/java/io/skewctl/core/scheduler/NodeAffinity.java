@@ -1,6 +1,5 @@
 package io.skewctl.core.scheduler;
 
-import io.skewctl.core.report.Check;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.NodeConstraints;
 import io.skewctl.core.model.NodeSelectorTerm;
@@ -8,6 +7,7 @@ import io.skewctl.core.model.Weighted;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
+import io.skewctl.core.report.Check;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class NodeAffinity implements Filter, Scorer {
     private final NodeTable nodes;
     private final NodeConstraints added;
- private final Map<Shape, Check> checks = new HashMap<>();
+    private final Map<Shape, Check> checks = new HashMap<>();
     private final Map<List<Weighted<NodeSelectorTerm>>, Scoring> scorings = new HashMap<>();
 
     NodeAffinity(Placement placement, NodeConstraints added) {
@@ -30,10 +30,10 @@ final class NodeAffinity implements Filter, Scorer {
 
     @Override
     public Check check(Shape pod) {
- return checks.computeIfAbsent(pod, this::prepare);
- }
+        return checks.computeIfAbsent(pod, this::prepare);
+    }
 
- private Check prepare(Shape pod) {
+    private Check prepare(Shape pod) {
         NodeConstraints own = pod.spec().nodeConstraints();
         BitSet passing = (BitSet) pod.allowed().clone();
         passing.and(nodes.allowed(added));

@@ -1,14 +1,14 @@
 package io.skewctl.core.scheduler;
 
-import java.util.Arrays;
-import java.util.HashMap;
 import io.skewctl.core.model.KubeVersion;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Prefers nodes whose resources would be used in equal shares. The order of operations on doubles is upstream's. */
 final class NodeResourcesBalancedAllocation implements Scorer {

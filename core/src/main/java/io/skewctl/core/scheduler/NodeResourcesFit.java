@@ -1,17 +1,17 @@
 package io.skewctl.core.scheduler;
 
-import io.skewctl.core.report.Check;
-import java.util.HashMap;
-import java.util.Map;
 import io.skewctl.core.model.Quantity;
 import io.skewctl.core.model.Resources;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.SchedulerConfig;
+import io.skewctl.core.report.Check;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Filters on free room, and scores on how full the pod would leave the node. It never scores the pod count. */
@@ -19,8 +19,8 @@ final class NodeResourcesFit implements Filter, Scorer {
     private final Placement placement;
     private final NodeTable nodes;
     private final SchedulerConfig.Fit args;
- private final Map<Shape, Check> checks = new HashMap<>();
- private final Map<Shape, ScoredResource[]> scored = new HashMap<>();
+    private final Map<Shape, Check> checks = new HashMap<>();
+    private final Map<Shape, ScoredResource[]> scored = new HashMap<>();
 
     NodeResourcesFit(Placement placement, SchedulerConfig.Fit args) {
         this.placement = placement;
@@ -30,10 +30,10 @@ final class NodeResourcesFit implements Filter, Scorer {
 
     @Override
     public Check check(Shape pod) {
- return checks.computeIfAbsent(pod, this::roomFor);
- }
+        return checks.computeIfAbsent(pod, this::roomFor);
+    }
 
- private Check roomFor(Shape pod) {
+    private Check roomFor(Shape pod) {
         int[] asked = IntStream.range(0, nodes.resources().size())
                 .filter(resource -> pod.request(resource) > 0
                         && !isIgnored(nodes.resources().get(resource)))
@@ -102,7 +102,8 @@ final class NodeResourcesFit implements Filter, Scorer {
 
     @Override
     public Scoring scoring(Shape pod) {
-        ScoredResource[] resources = scored.computeIfAbsent(pod, unused -> ScoredResource.of(placement, args.resources().keySet(), pod, true));
+        ScoredResource[] resources = scored.computeIfAbsent(
+                pod, unused -> ScoredResource.of(placement, args.resources().keySet(), pod, true));
         return candidates -> score(resources, candidates);
     }
 

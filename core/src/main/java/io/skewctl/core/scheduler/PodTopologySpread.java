@@ -25,8 +25,8 @@ final class PodTopologySpread implements Filter, Scorer {
     private final @Nullable List<SpreadConstraint> listedDefaults;
     private final KubeVersion version;
     private final Map<Shape, List<Spread>> hardSpreads = new HashMap<>();
- private final Map<Shape, List<Spread>> softSpreads = new HashMap<>();
- private final Map<Shape, List<Spread>> spreads = new HashMap<>();
+    private final Map<Shape, List<Spread>> softSpreads = new HashMap<>();
+    private final Map<Shape, List<Spread>> spreads = new HashMap<>();
 
     PodTopologySpread(Placement placement, @Nullable List<SpreadConstraint> listedDefaults, KubeVersion version) {
         this.placement = placement;
@@ -81,13 +81,18 @@ final class PodTopologySpread implements Filter, Scorer {
     }
 
     private List<Spread> spreadsOf(Shape pod, boolean hard) {
-        return (hard ? hardSpreads : softSpreads).computeIfAbsent(pod, unused -> spreadsOf(pod).stream().filter(spread -> spread.constraint().hard() == hard).toList());
+        return (hard ? hardSpreads : softSpreads)
+                .computeIfAbsent(
+                        pod,
+                        unused -> spreadsOf(pod).stream()
+                                .filter(spread -> spread.constraint().hard() == hard)
+                                .toList());
     }
 
     @Override
     public @Nullable Check check(Shape pod) {
         List<Spread> hard = spreadsOf(pod, true);
- return hard.isEmpty() ? null : new Limits(hard.stream().map(Limit::new).toList());
+        return hard.isEmpty() ? null : new Limits(hard.stream().map(Limit::new).toList());
     }
 
     private static final class Limit {

@@ -1,12 +1,12 @@
 package io.skewctl.core.scheduler;
 
+import io.skewctl.core.model.Resources;
+import io.skewctl.core.placement.NodeTable;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Shape;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import io.skewctl.core.placement.NodeTable;
-import io.skewctl.core.placement.Placement;
-import io.skewctl.core.model.Resources;
-import io.skewctl.core.placement.Shape;
 
 /**
  * One resource as the two resource scorers see it for one pod.

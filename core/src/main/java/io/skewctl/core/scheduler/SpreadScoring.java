@@ -1,8 +1,8 @@
 package io.skewctl.core.scheduler;
 
-import java.util.Arrays;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.placement.Topology;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
@@ -23,7 +23,7 @@ final class SpreadScoring implements Scorer.Relative {
         scorable = (BitSet) spreads.get(0).placement().present().clone();
         spreads.get(0).requiredKeys().forEach(key -> scorable.and(key.labelled()));
         counts = new int[spreads.size()][];
- Arrays.setAll(counts, c -> count(spreads.get(c)));
+        Arrays.setAll(counts, c -> count(spreads.get(c)));
     }
 
     private static boolean isHostname(Spread spread) {

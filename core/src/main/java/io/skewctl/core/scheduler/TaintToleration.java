@@ -1,11 +1,11 @@
 package io.skewctl.core.scheduler;
 
-import io.skewctl.core.report.Check;
 import io.skewctl.core.model.Taint;
 import io.skewctl.core.model.Toleration;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
+import io.skewctl.core.report.Check;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ final class TaintToleration implements Filter, Scorer {
     private final Placement placement;
     private final NodeTable nodes;
     private final Map<Shape, Scoring> byShape = new HashMap<>();
- private final Map<List<Toleration>, Scoring> scorings = new HashMap<>();
+    private final Map<List<Toleration>, Scoring> scorings = new HashMap<>();
 
     TaintToleration(Placement placement) {
         this.placement = placement;
@@ -27,8 +27,7 @@ final class TaintToleration implements Filter, Scorer {
 
     /** A new set of the nodes whose hard taints the pod tolerates, those of cordons included. */
     static BitSet tolerated(Placement placement, Shape pod) {
-        BitSet tolerated =
-                (BitSet) pod.tolerated().clone();
+        BitSet tolerated = (BitSet) pod.tolerated().clone();
         if (!pod.toleratesCordon()) {
             tolerated.andNot(placement.cordoned());
         }
@@ -47,10 +46,10 @@ final class TaintToleration implements Filter, Scorer {
 
     @Override
     public Scoring scoring(Shape pod) {
- return byShape.computeIfAbsent(pod, this::prepare);
- }
+        return byShape.computeIfAbsent(pod, this::prepare);
+    }
 
- private Scoring prepare(Shape pod) {
+    private Scoring prepare(Shape pod) {
         return scorings.computeIfAbsent(pod.spec().tolerations(), tolerations -> {
             int[] counts = new int[nodes.size()];
             Arrays.setAll(

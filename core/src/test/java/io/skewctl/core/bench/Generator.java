@@ -43,13 +43,10 @@ final class Generator {
         layout.workloads.forEach(workload -> facts.put(workload, describe(workload, facts.size())));
     }
 
-    /** Returns the file that it wrote in the directory, such as {@code crowded-500.json}. */
-    static Path write(Layout.Shape shape, int nodes, Path directory) throws IOException {
-        Path file = directory.resolve(shape + "-" + nodes + ".json");
+    static void write(Layout layout, Path file) throws IOException {
         try (Writer out = Files.newBufferedWriter(file)) {
-            new Generator(new Layout(shape, nodes), out).writeList();
+            new Generator(layout, out).writeList();
         }
-        return file;
     }
 
     private Map<String, Object> describe(Workload workload, int number) {

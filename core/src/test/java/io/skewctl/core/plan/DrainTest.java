@@ -1,6 +1,5 @@
 package io.skewctl.core.plan;
 
-import io.skewctl.core.model.Node;
 import static io.skewctl.core.testing.Planning.blocked;
 import static io.skewctl.core.testing.Planning.evictions;
 import static io.skewctl.core.testing.Planning.load;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skewctl.core.PlanOptions;
+import io.skewctl.core.model.Node;
 import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
@@ -82,32 +82,52 @@ class DrainTest {
 
     @Test
     void aNodeIsNotDrainedIfAPendingPodThatIgnoresCordonsWouldMoveIn() {
-        ClusterBuilder waiting = new ClusterBuilder().nodes("n1", "n2")
+        ClusterBuilder waiting = new ClusterBuilder()
+                .nodes("n1", "n2")
                 .deployment("shop/web", p -> p.requests("1", "1Gi").on("n1", 2))
                 .barePods("shop/fixed", p -> p.requests("2", "1Gi").on("n2"))
-                .barePods("shop/bold", p -> p.requests("3500m", "1Gi").spec("tolerations: [{operator: Exists}]").pending(1));
+                .barePods(
+                        "shop/bold",
+                        p -> p.requests("3500m", "1Gi")
+                                .spec("tolerations: [{operator: Exists}]")
+                                .pending(1));
 
-        assertThat(blocked(load(waiting, "", "").plan(new PlanOptions().drain(List.of("n1"))))).containsExactly("n1 Occupied");
+        assertThat(blocked(load(waiting, "", "").plan(new PlanOptions().drain(List.of("n1")))))
+                .containsExactly("n1 Occupied");
     }
 
     @Test
     void aTerminatingPodKeepsItsRoomEvenFromANominatedOne() {
-        ClusterBuilder promised = new ClusterBuilder().nodes("n1", "n2")
+        ClusterBuilder promised = new ClusterBuilder()
+                .nodes("n1", "n2")
                 .deployment("shop/web", p -> p.requests("2", "1Gi").on("n1"))
-                .barePods("shop/leaving", p -> p.requests("4", "1Gi").terminating().on("n2"))
-                .barePods("shop/vip", p -> p.requests("1", "1Gi").priority(1000).spec("nodeSelector: {kubernetes.io/hostname: n2}")
-                        .merge("status: {nominatedNodeName: n2}").pending(1))
+                .barePods(
+                        "shop/leaving",
+                        p -> p.requests("4", "1Gi").terminating().on("n2"))
+                .barePods(
+                        "shop/vip",
+                        p -> p.requests("1", "1Gi")
+                                .priority(1000)
+                                .spec("nodeSelector: {kubernetes.io/hostname: n2}")
+                                .merge("status: {nominatedNodeName: n2}")
+                                .pending(1))
                 .barePods("shop/huge", p -> p.requests("9", "1Gi").pending(1));
 
-        assertThat(blocked(load(promised, "", "").plan(new PlanOptions().drain(List.of("n1"))))).containsExactly("n1 NodeResourcesFit");
+        assertThat(blocked(load(promised, "", "").plan(new PlanOptions().drain(List.of("n1")))))
+                .containsExactly("n1 NodeResourcesFit");
     }
 
     @Test
     void aNodePoolsBudgetSpreadsADrainOverWaves() {
-        ClusterBuilder pool = new ClusterBuilder().node("home")
-                .node("x1", n -> n.label(Node.KARPENTER_POOL, "x")).node("x2", n -> n.label(Node.KARPENTER_POOL, "x"))
-                .deployment("shop/a", p -> p.on("x1")).deployment("shop/b", p -> p.on("x2"));
+        ClusterBuilder pool = new ClusterBuilder()
+                .node("home")
+                .node("x1", n -> n.label(Node.KARPENTER_POOL, "x"))
+                .node("x2", n -> n.label(Node.KARPENTER_POOL, "x"))
+                .deployment("shop/a", p -> p.on("x1"))
+                .deployment("shop/b", p -> p.on("x2"));
 
-        assertThat(evictions(load(pool, "", "").plan(new PlanOptions().drain(List.of("x1", "x2"))))).extracting(Step::wave).containsExactly(1, 2);
+        assertThat(evictions(load(pool, "", "").plan(new PlanOptions().drain(List.of("x1", "x2")))))
+                .extracting(Step::wave)
+                .containsExactly(1, 2);
     }
 }

@@ -117,8 +117,13 @@ class RemovalTest {
                 trap(
                         "OrderedReady",
                         c -> c.statefulSet("shop/x", p -> p.on("home", "n1").unready(1))),
-                trap("OrderedReady", c -> c.statefulSet("shop/x", p -> p.on("n1").controller("replicas: 2").merge("metadata: {name: x-1}"))),
- trap("WouldReturn",
+                trap(
+                        "OrderedReady",
+                        c -> c.statefulSet(
+                                "shop/x",
+                                p -> p.on("n1").controller("replicas: 2").merge("metadata: {name: x-1}"))),
+                trap(
+                        "WouldReturn",
                         c -> c.deployment(
                                 "shop/x",
                                 p -> p.spec("tolerations: [{operator: Exists}]").on("n1"))),
@@ -185,9 +190,16 @@ class RemovalTest {
     @Test
     void aNodeStaysIfAnEarlierRemovalLetsAPendingPodOntoIt() {
         // Zone c holds the spread's minimum at 0 until its node is gone.
-        ClusterBuilder cluster = new ClusterBuilder().node("a1", n -> n.zone("a")).node("a2", n -> n.zone("a"))
+        ClusterBuilder cluster = new ClusterBuilder()
+                .node("a1", n -> n.zone("a"))
+                .node("a2", n -> n.zone("a"))
                 .node("c1", n -> n.zone("c").cpu("64").taint("idle", "", "NoSchedule"))
-                .deployment("shop/web", p -> p.requests("1", "1Gi").spec(spread("web", Node.ZONE, 1)).on("a1").pending(1));
+                .deployment(
+                        "shop/web",
+                        p -> p.requests("1", "1Gi")
+                                .spec(spread("web", Node.ZONE, 1))
+                                .on("a1")
+                                .pending(1));
 
         Plan plan = plan(cluster, CONSOLIDATE);
 
@@ -197,10 +209,13 @@ class RemovalTest {
 
     @Test
     void theLowerBoundDoesNotDependOnWhereRolesSentPods() {
-        ClusterBuilder cluster = new ClusterBuilder().node("m", n -> n.role("master")).nodes("w1", "w2", "w3")
+        ClusterBuilder cluster = new ClusterBuilder()
+                .node("m", n -> n.role("master"))
+                .nodes("w1", "w2", "w3")
                 .deployment("shop/web", p -> p.requests("100m", "100Mi").on("m", 3));
 
         // The master and one worker, at 0.196 each.
-        assertThat(plan(cluster, "goals: [roles, consolidate]").summary().hourlyCostLowerBound()).isLessThanOrEqualTo(0.392);
+        assertThat(plan(cluster, "goals: [roles, consolidate]").summary().hourlyCostLowerBound())
+                .isLessThanOrEqualTo(0.392);
     }
 }

@@ -192,10 +192,12 @@ class ReplacementTest {
 
     @Test
     void aLittleLessMemoryDoesNotMakeATypeCheaperThanItself() {
-        ClusterBuilder cluster = twoHalfUsedNodes("", "").node("x3", n -> {
-            karpenter(n, "on-demand");
-            n.memory("29100Mi");
-        }).barePods("shop/fixed", p -> p.requests("7", "28000Mi").on("x3"));
+        ClusterBuilder cluster = twoHalfUsedNodes("", "")
+                .node("x3", n -> {
+                    karpenter(n, "on-demand");
+                    n.memory("29100Mi");
+                })
+                .barePods("shop/fixed", p -> p.requests("7", "28000Mi").on("x3"));
 
         assertThat(plan(cluster, CONSOLIDATE).steps()).isEmpty();
     }

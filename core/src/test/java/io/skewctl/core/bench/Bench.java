@@ -1,0 +1,99 @@
+package io.skewctl.core.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+
+/** What the suites share: the checkout, the generated clusters in {@code data}, and a stopwatch for processes. Each run has its own {@code temporary} directory. */
+record Bench(Path root, Path data, Path temporary) {
+
+    /** Wall time, and peak resident memory. */
+    record Usage(double seconds, double megabytes) {
+        @Override
+        public String toString() {
+            return String.format(Locale.ROOT, "%.2f s, %,.0f MB", seconds, megabytes);
+        }
+    }
+
+    /** Generated on first use. */
+    Path cluster(Layout.Shape shape, int nodes) throws IOException {
+        Path file = data.resolve(shape + "-" + nodes + ".json");
+        if (!Files.exists(file)) {
+            System.err.println("Generating " + file);
+            // An interrupted run must not leave half a cluster for the next.
+            Path partial = data.resolve("partial.json");
+            Generator.write(new Layout(shape, nodes), partial);
+            Files.move(partial, file);
+        }
+        return file;
+    }
+
+    /** The snapshot of a fixed case. */
+    Path unpacked(String name) throws IOException {
+        Path file = scratch("json");
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(resource(name + "/dump.json.gz")))) {
+            Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
+        }
+        return file;
+    }
+
+    Path resource(String name) {
+        return root.resolve("core/src/test/resources/bench").resolve(name);
+    }
+
+    Usage skewctl(Object... arguments) throws IOException, InterruptedException {
+        return time(root.resolve("skewctl"), arguments);
+    }
+
+    Usage time(Object program, Object... arguments) throws IOException, InterruptedException {
+        Path memory = scratch("memory");
+        Path errors = scratch("errors");
+        List<String> command = Stream.concat(
+                        Stream.of("time", "--format=%M", "--output=" + memory, program), Stream.of(arguments))
+                .map(Object::toString)
+                .toList();
+        long start = System.nanoTime();
+        int status = new ProcessBuilder(command)
+                .redirectOutput(scratch("output").toFile())
+                .redirectError(errors.toFile())
+                .start()
+                .waitFor();
+        double seconds = secondsSince(start);
+        if (status != 0) {
+            throw new IOException(
+                    String.join(" ", command) + " exited with " + status + ": " + Files.readString(errors));
+        }
+        return new Usage(seconds, Long.parseLong(Files.readString(memory).strip()) * 1024 / 1e6);
+    }
+
+    /** The summary of the plan that the last process printed as JSON. */
+    JsonNode lastSummary() throws IOException {
+        return new ObjectMapper().readTree(scratch("output").toFile()).required("summary");
+    }
+
+    private Path scratch(String name) {
+        return temporary.resolve(name);
+    }
+
+    static double secondsSince(long nanoTime) {
+        return (System.nanoTime() - nanoTime) / 1e9;
+    }
+
+    /** Starts a Markdown table. */
+    static void printHeadings(String... headings) {
+        printRow(headings);
+        System.out.println("| --- ".repeat(headings.length) + "|");
+    }
+
+    static void printRow(String... cells) {
+        System.out.println("| " + String.join(" | ", cells) + " |");
+    }
+}

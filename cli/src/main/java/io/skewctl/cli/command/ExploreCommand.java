@@ -1,5 +1,6 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.terminal.Progress;
 import io.skewctl.cli.explore.Completions;
 import io.skewctl.cli.explore.Names;
 import io.skewctl.cli.explore.Prompt;
@@ -55,7 +56,7 @@ final class ExploreCommand implements Callable<Integer> {
             throw new InputException(
                     "explore reads its commands from stdin. Save the snapshot to a file, and name that.");
         }
-        Skewctl cluster = snapshot.load();
+        Skewctl cluster = Progress.during(console, "Reading the snapshot", snapshot::load);
         List<String> warnings = cluster.nodes().header().warnings();
         warnings.forEach(console::warn);
         Explorer explorer = new Explorer(console, new Loaded(cluster, snapshot.files(), warnings));

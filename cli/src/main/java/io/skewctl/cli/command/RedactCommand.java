@@ -1,5 +1,6 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.terminal.Progress;
 import io.skewctl.cli.terminal.Console;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -21,10 +22,13 @@ final class RedactCommand implements Callable<Integer> {
     @Mixin
     private final SnapshotArguments snapshots;
 
+ private final Console console;
+
     @Mixin
     private final Destination destination;
 
     RedactCommand(Console console) {
+ this.console = console;
         snapshots = new SnapshotArguments(console, /* mayGuess= */ true);
         destination = new Destination(console);
     }
@@ -32,7 +36,7 @@ final class RedactCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Consumer<String> out = destination.open(snapshots.files());
-        out.accept(snapshots.builder().redact());
+        out.accept(Progress.during(console, "Reading the snapshot", snapshots.builder()::redact));
         return ExitCode.OK.status();
     }
 }

@@ -1,5 +1,6 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.terminal.Progress;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Page;
 import io.skewctl.cli.terminal.Screen;
@@ -64,7 +65,12 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
     public final Integer call() {
         Consumer<String> out = destination.open(
                 Stream.concat(source.files().stream(), ownInputs().stream()).toList());
-        R report = ask(source.load());
+        R report;
+        try (Progress progress = Progress.start(console, "Reading the snapshot")) {
+            Skewctl cluster = source.load();
+            progress.stage("Running " + formatOption.command().name());
+            report = ask(cluster);
+        }
         report.header().warnings().stream()
                 .filter(warning -> !source.warningsShown().contains(warning))
                 .forEach(console::warn);

@@ -26,6 +26,11 @@ final class SystemTerminal implements Terminal {
     }
 
     @Override
+    public boolean showsProgress() {
+        return !"dumb".equals(System.getenv("TERM")) && !Boolean.getBoolean("skewctl.quiet") && provider(SystemStream.Error).isPresent();
+    }
+
+    @Override
     public boolean isUnicode() {
         return "UTF-8".equalsIgnoreCase(System.getProperty("native.encoding"));
     }

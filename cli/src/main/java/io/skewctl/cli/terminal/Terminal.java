@@ -10,4 +10,9 @@ public interface Terminal {
 
     /** Whether the locale's character set is UTF-8. */
     boolean isUnicode();
+
+    /** Whether stderr is a screen on which a line can be redrawn. */
+    default boolean showsProgress() {
+        return false;
+    }
 }

@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class Value {
     private static final int LONGEST_NUMBER = 40;
     private static final int LONGEST_QUOTE = 60;
-    private static final Pattern API_TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ");
+    private static final String API_TIME = "0000-00-00T00:00:00Z";
 
-    private final String origin;
+private final String origin;
     private final int line;
     private final @Nullable Value parent;
     /** A key or an index; for a root, what to call it in messages. */
@@ -214,7 +214,7 @@ public final class Value {
         }
         try {
             // Every pod has several times in the API server's form, and the general parser is slow.
-            if (API_TIME.matcher(text).matches()) {
+            if (isApiTime(text)) {
                 return LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10))
                         .atTime(digits(text, 11, 13), digits(text, 14, 16), digits(text, 17, 19))
                         .toInstant(ZoneOffset.UTC);
@@ -224,6 +224,15 @@ public final class Value {
         } catch (DateTimeException e) {
             throw expected("a time such as 2025-01-31T12:00:00Z");
         }
+    }
+
+    private static boolean isApiTime(String text) {
+        boolean matches = text.length() == API_TIME.length();
+        for (int i = 0; matches && i < text.length(); i++) {
+            char c = text.charAt(i);
+            matches = API_TIME.charAt(i) == (c >= '0' && c <= '9' ? '0' : c);
+        }
+        return matches;
     }
 
     /** A resource quantity such as {@code 500m}. */

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps what one thread found in a file, for another to take in later. */
-final class Recording implements ObjectStream.Sink {
+final class Recording {
     private final List<Consumer<ObjectStream.Sink>> calls = new ArrayList<>();
     private @Nullable InputException failure;
 
@@ -18,7 +18,7 @@ final class Recording implements ObjectStream.Sink {
     static Recording of(TreeFile file) {
         Recording recording = new Recording();
         try {
-            file.read(recording);
+            file.read(new Deferred(recording.calls::add));
         } catch (InputException e) {
             recording.failure = e;
         }
@@ -31,35 +31,5 @@ final class Recording implements ObjectStream.Sink {
         if (failure != null) {
             throw failure;
         }
-    }
-
-    @Override
-    public void object(Kind kind, Value object) {
-        calls.add(sink -> sink.object(kind, object));
-    }
-
-    @Override
-    public void listed(Kind kind) {
-        calls.add(sink -> sink.listed(kind));
-    }
-
-    @Override
-    public void incomplete(Kind kind, String why) {
-        calls.add(sink -> sink.incomplete(kind, why));
-    }
-
-    @Override
-    public void selection(String why) {
-        calls.add(sink -> sink.selection(why));
-    }
-
-    @Override
-    public void taken(Instant time) {
-        calls.add(sink -> sink.taken(time));
-    }
-
-    @Override
-    public void warn(String warning) {
-        calls.add(sink -> sink.warn(warning));
     }
 }

@@ -137,7 +137,8 @@ public final class SnapshotLoader {
         } else {
             inventory.startFile(name, place);
             evidence.selection(name, place.whyPartial(other -> Files.exists(Path.of(other))));
-            requireObjects(name, ObjectStream.read(name, file.content(), place, inventory));
+            InputStream content = file.content();
+ requireObjects(name, Relay.between(sink -> ObjectStream.read(name, content, place, sink), inventory));
         }
     }
 

@@ -1,0 +1,67 @@
+package io.skewctl.cli.terminal;
+
+import java.util.function.Supplier;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** A line on stderr that says what is taking time. It appears after a second, only on a terminal, and leaves no trace. */
+public final class Progress implements AutoCloseable {
+    private static final String CLEAR = "\r\u001b[K";
+
+    private final Console console;
+    private final CountDownLatch done = new CountDownLatch(1);
+    private volatile String stage;
+    private boolean shown;
+
+    private Progress(Console console, String stage) {
+        this.console = console;
+        this.stage = stage;
+    }
+
+    public static Progress start(Console console, String stage) {
+        Progress progress = new Progress(console, stage);
+        Thread ticker = new Thread(progress::tick, "progress");
+        ticker.setDaemon(true);
+        ticker.start();
+        return progress;
+    }
+
+    /** Runs work that has a single stage. */
+    public static <T> T during(Console console, String stage, Supplier<T> work) {
+        Progress progress = start(console, stage);
+        try (progress) {
+            return work.get();
+        }
+    }
+
+    public void stage(String next) {
+        stage = next;
+    }
+
+    private void tick() {
+        try {
+            for (int seconds = 1; !done.await(1, TimeUnit.SECONDS) && (seconds > 1 || console.terminal().showsProgress()); seconds++) {
+                show(seconds);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized void show(int seconds) {
+        if (done.getCount() > 0) {
+            console.err().print(CLEAR + stage + "... " + seconds + " s");
+            console.err().flush();
+            shown = true;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        done.countDown();
+        if (shown) {
+            console.err().print(CLEAR);
+            console.err().flush();
+        }
+    }
+}

@@ -1,5 +1,6 @@
 package io.skewctl.cli.text;
 
+import java.util.Locale;
 import io.skewctl.cli.terminal.Line;
 import io.skewctl.cli.terminal.Page;
 import io.skewctl.cli.terminal.Style;
@@ -144,7 +145,7 @@ public final class PlanText {
         String additions = count(plan, Action.PROVISION) == 0 ? "" : count(plan, Action.PROVISION) + " to add, ";
         String cordons = summary.maxCordoned() == 0 ? "no cordons" : "at most " + summary.maxCordoned() + " cordoned";
         return Line.of("Plan: ", Style.STRONG)
-                .add(summary.evictions() + " to evict, " + count(plan, Action.REMOVE) + " to remove, " + additions
+                .add(String.format(Locale.ROOT, "%,d to evict, ", summary.evictions()) + count(plan, Action.REMOVE) + " to remove, " + additions
                         + cordons + ". ")
                 .add(assurance(summary.assurance(), summary.replays()));
     }

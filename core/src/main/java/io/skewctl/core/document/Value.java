@@ -16,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,7 @@ public final class Value {
     private static final int LONGEST_QUOTE = 60;
     private static final String API_TIME = "0000-00-00T00:00:00Z";
 
-private final String origin;
+    private final String origin;
     private final int line;
     private final @Nullable Value parent;
     /** A key or an index; for a root, what to call it in messages. */

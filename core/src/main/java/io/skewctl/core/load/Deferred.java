@@ -1,8 +1,8 @@
 package io.skewctl.core.load;
 
-import java.util.function.Consumer;
-import java.time.Instant;
 import io.skewctl.core.document.Value;
+import java.time.Instant;
+import java.util.function.Consumer;
 
 /** A sink that turns each call into a task, for another thread to carry out on the real one. */
 record Deferred(Consumer<Consumer<ObjectStream.Sink>> tasks) implements ObjectStream.Sink {

@@ -1,8 +1,6 @@
 package io.skewctl.core.load;
 
-import io.skewctl.core.document.Value;
 import io.skewctl.core.report.InputException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

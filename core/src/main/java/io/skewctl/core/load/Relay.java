@@ -1,25 +1,25 @@
 package io.skewctl.core.load;
 
+import io.skewctl.core.report.InputException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.Deque;
-import java.util.function.Function;
-import io.skewctl.core.report.InputException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Lets one thread parse a large file while another turns its objects into records. The objects reach the sink in order,
  * and the first fault in the file is the one reported, so the result is that of a single thread.
  */
 final class Relay {
-    private static final int BATCH = 256;
+    private static final int BATCH = 64;
     /** Bounds the memory that parsed objects take while they wait. */
-    private static final int MOST_BATCHES_AHEAD = 8;
+    private static final int MOST_BATCHES_AHEAD = 6;
 
     private final ObjectStream.Sink sink;
     private final Deque<CompletableFuture<Void>> handedOver = new ArrayDeque<>();

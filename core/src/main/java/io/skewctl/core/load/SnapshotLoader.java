@@ -138,7 +138,7 @@ public final class SnapshotLoader {
             inventory.startFile(name, place);
             evidence.selection(name, place.whyPartial(other -> Files.exists(Path.of(other))));
             InputStream content = file.content();
- requireObjects(name, Relay.between(sink -> ObjectStream.read(name, content, place, sink), inventory));
+            requireObjects(name, Relay.between(sink -> ObjectStream.read(name, content, place, sink), inventory));
         }
     }
 

@@ -54,8 +54,8 @@ public final class Solver {
         }
     }
 
-    /** Closes all that the totals allow, packs their pods largest first, and reopens nodes for those that do not fit. */
-    private static Packing deleteNodes(Packing packing, Priority priority) {
+    /** Returns the pods that are left without a node. */
+    private static List<Piece> closeByTotals(Packing packing, Priority priority) {
         List<Piece> homeless = new ArrayList<>();
         for (Bin bin : packing.bins.stream()
                 .filter(packing::mayClose)
@@ -69,6 +69,12 @@ public final class Solver {
                 packing.rollBack(mark);
             }
         }
+        return homeless;
+    }
+
+    /** Closes all that the totals allow, packs their pods largest first, and reopens nodes for those that do not fit. */
+    private static Packing deleteNodes(Packing packing, Priority priority) {
+        List<Piece> homeless = closeByTotals(packing, priority);
         homeless.sort(Piece.LARGEST_FIRST);
         for (Piece piece : homeless) {
             if (piece.bin == null && !packing.place(piece)) {
@@ -76,6 +82,13 @@ public final class Solver {
             }
         }
         return packing;
+    }
+
+    /** The nodes that could go if totals were all that mattered. It says nothing of where their pods would fit. */
+    public static Solution byTotals(Problem problem) {
+        Packing packing = new Packing(problem);
+        closeByTotals(packing, Priority.DEAREST);
+        return new Solution(packing.closed(), List.of(), List.of(), packing.cost());
     }
 
     public Solution solution() {

@@ -26,6 +26,7 @@ public final class Placement {
     private final List<List<Replica>> holders = new ArrayList<>();
     private final long[][] requested;
     private final long[][] scored;
+    private final int[] changes;
     private final BitSet present = new BitSet();
     private final BitSet cordoned = new BitSet();
     private final List<Runnable> journal = new ArrayList<>();
@@ -43,6 +44,7 @@ public final class Placement {
         index = new PodIndex(snapshot, nodes);
         requested = new long[nodes.resources().size()][nodes.size()];
         scored = new long[NodeTable.MEMORY + 1][nodes.size()];
+        changes = new int[nodes.size()];
         present.set(0, snapshot.nodes().size());
         for (int node = 0; node < nodes.size(); node++) {
             residents.add(new ArrayList<>());
@@ -114,6 +116,11 @@ public final class Placement {
     /** By node, as NodeResourcesFit scores it: with defaults in place of absent CPU and memory requests. */
     public long[] scored(int resource) {
         return resource < scored.length ? scored[resource] : requested[resource];
+    }
+
+    /** By node, a number that differs whenever its totals may. */
+    public int[] changes() {
+        return changes;
     }
 
     public long free(int resource, int node) {
@@ -234,6 +241,7 @@ public final class Placement {
 
     private void count(Replica replica, int sign) {
         Shape shape = replica.shape();
+        changes[replica.node]++;
         for (int resource = 0; resource < requested.length; resource++) {
             requested[resource][replica.node] += sign * shape.request(resource);
         }

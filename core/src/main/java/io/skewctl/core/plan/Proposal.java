@@ -11,6 +11,7 @@ import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.report.Steer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 /** What the plain packing model suggests for one group, before any rehearsal. */
 final class Proposal {
     /** kube-scheduler leaves slivers on every node. In a large group each rehearsal is dear, so start with room for them. */
-    private static final double SLIVERS = 0.02;
+    private static final double SLIVERS = 0.03;
 
     private static final int LARGE_GROUP = 300;
 
@@ -41,10 +42,16 @@ final class Proposal {
         this.group = group;
         Problem problem = group.problem();
         boolean large = problem.nodes().size() > LARGE_GROUP;
-        Solver solver = new Solver(large ? problem.withHeadroom(Math.max(problem.headroom(), SLIVERS)) : problem);
+        Problem roomy = large ? problem.withHeadroom(Math.max(problem.headroom(), SLIVERS)) : problem;
+        Solver solver = new Solver(roomy);
         free.add(solver.solution());
         if (!problem.offers().isEmpty()) {
             free.add(0, solver.replace().solution());
+        }
+        if (large) {
+            // With this many nodes, the scheduler's even filling packs tighter than the model's hurried best fit.
+            free.add(Solver.byTotals(roomy));
+            free.sort(Comparator.comparingDouble(Solution::cost));
         }
         if (steer == Steer.EXACT) {
             solver = new Solver(problem);

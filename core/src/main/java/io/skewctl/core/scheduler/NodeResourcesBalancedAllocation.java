@@ -15,12 +15,14 @@ final class NodeResourcesBalancedAllocation implements Scorer {
     private final Placement placement;
     private final List<String> resources;
     private final KubeVersion version;
+    private final ScoreCache cache;
     private final Map<Shape, Optional<Scoring>> scorings = new HashMap<>();
 
     NodeResourcesBalancedAllocation(Placement placement, List<String> resources, KubeVersion version) {
         this.placement = placement;
         this.resources = resources;
         this.version = version;
+        cache = new ScoreCache(placement);
     }
 
     @Override
@@ -34,31 +36,24 @@ final class NodeResourcesBalancedAllocation implements Scorer {
         if (version.atLeast(33) && Arrays.stream(scored).allMatch(resource -> resource.request() == 0)) {
             return Optional.empty();
         }
-        return Optional.of(nodes -> {
-            int[] with = balance(scored, 1, nodes);
-            if (version.atLeast(36)) {
-                int[] without = balance(scored, 0, nodes);
-                Arrays.setAll(with, i -> MAX_SCORE / 2 + (MAX_SCORE / 2 + with[i] - without[i]) / 2);
-            }
-            return with;
-        });
+        return Optional.of(cache.of(
+                scored,
+                node -> version.atLeast(36)
+                        ? MAX_SCORE / 2 + (MAX_SCORE / 2 + balance(scored, 1, node) - balance(scored, 0, node)) / 2
+                        : balance(scored, 1, node)));
     }
 
-    /** The balance of each node once it holds {@code copies} of the pod. */
-    private int[] balance(ScoredResource[] scored, int copies, int[] nodes) {
-        int[] scores = new int[nodes.length];
+    /** The balance of the node once it holds {@code copies} of the pod. */
+    private int balance(ScoredResource[] scored, int copies, int node) {
         double[] shares = new double[scored.length];
-        for (int i = 0; i < nodes.length; i++) {
-            int count = 0;
-            for (ScoredResource resource : scored) {
-                long allocatable = resource.allocatable()[nodes[i]];
-                if (allocatable > 0) {
-                    shares[count++] = (double) resource.usedWith(copies, nodes[i]) / allocatable;
-                }
+        int count = 0;
+        for (ScoredResource resource : scored) {
+            long allocatable = resource.allocatable()[node];
+            if (allocatable > 0) {
+                shares[count++] = (double) resource.usedWith(copies, node) / allocatable;
             }
-            scores[i] = (int) ((1 - imbalance(shares, count)) * MAX_SCORE);
         }
-        return scores;
+        return (int) ((1 - imbalance(shares, count)) * MAX_SCORE);
     }
 
     private double imbalance(double[] shares, int count) {

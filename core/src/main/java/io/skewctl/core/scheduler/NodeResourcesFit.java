@@ -1,17 +1,17 @@
 package io.skewctl.core.scheduler;
 
+import io.skewctl.core.report.Check;
+import java.util.HashMap;
+import java.util.Map;
 import io.skewctl.core.model.Quantity;
 import io.skewctl.core.model.Resources;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.SchedulerConfig;
-import io.skewctl.core.report.Check;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Filters on free room, and scores on how full the pod would leave the node. It never scores the pod count. */
@@ -19,21 +19,22 @@ final class NodeResourcesFit implements Filter, Scorer {
     private final Placement placement;
     private final NodeTable nodes;
     private final SchedulerConfig.Fit args;
-    private final Map<Shape, Check> checks = new HashMap<>();
-    private final Map<Shape, ScoredResource[]> scored = new HashMap<>();
+ private final Map<Shape, Check> checks = new HashMap<>();
+ private final Map<Shape, Scoring> scorings = new HashMap<>();
+ private final ScoreCache cache;
 
     NodeResourcesFit(Placement placement, SchedulerConfig.Fit args) {
         this.placement = placement;
         nodes = placement.nodes();
-        this.args = args;
+        this.args = args; cache = new ScoreCache(placement);
     }
 
     @Override
     public Check check(Shape pod) {
-        return checks.computeIfAbsent(pod, this::roomFor);
-    }
+ return checks.computeIfAbsent(pod, this::roomFor);
+ }
 
-    private Check roomFor(Shape pod) {
+ private Check roomFor(Shape pod) {
         int[] asked = IntStream.range(0, nodes.resources().size())
                 .filter(resource -> pod.request(resource) > 0
                         && !isIgnored(nodes.resources().get(resource)))
@@ -45,6 +46,18 @@ final class NodeResourcesFit implements Filter, Scorer {
         return Resources.isExtended(resource)
                 && (args.ignoredResources().contains(resource)
                         || args.ignoredResourceGroups().contains(resource.substring(0, resource.indexOf('/'))));
+    }
+
+    /** The innermost loop of a large plan: a word of the bit set at a time, and with no branch on the outcome. */
+    private static void clearLacking(long[] words, long request, long[] allocatable, long[] requested) {
+        for (int word = 0; word < words.length; word++) {
+            long lacking = 0;
+            for (int node = word * Long.SIZE, end = Math.min(node + Long.SIZE, allocatable.length); node < end; node++) {
+                long isNegative = (allocatable[node] - requested[node] - request) >>> 63;
+                lacking |= isNegative << node;
+            }
+            words[word] &= ~lacking;
+        }
     }
 
     private final class Room implements Check {
@@ -63,16 +76,11 @@ final class NodeResourcesFit implements Filter, Scorer {
 
         @Override
         public void retain(BitSet candidates) {
-            long[] lacking = new long[nodes.size() / Long.SIZE + 1];
+            long[] words = candidates.toLongArray();
             for (int resource : asked) {
-                long request = pod.request(resource);
-                long[] allocatable = nodes.allocatable(resource);
-                long[] requested = placement.requested(resource);
-                for (int node = 0; node < allocatable.length; node++) {
-                    lacking[node / Long.SIZE] |= (request > allocatable[node] - requested[node] ? 1L : 0L) << node;
-                }
+                clearLacking(words, pod.request(resource), nodes.allocatable(resource), placement.requested(resource));
             }
-            candidates.andNot(BitSet.valueOf(lacking));
+            candidates.and(BitSet.valueOf(words));
         }
 
         @Override
@@ -102,32 +110,26 @@ final class NodeResourcesFit implements Filter, Scorer {
 
     @Override
     public Scoring scoring(Shape pod) {
-        ScoredResource[] resources = scored.computeIfAbsent(
-                pod, unused -> ScoredResource.of(placement, args.resources().keySet(), pod, true));
-        return candidates -> score(resources, candidates);
+        return scorings.computeIfAbsent(pod, unused -> {
+            ScoredResource[] resources = ScoredResource.of(placement, args.resources().keySet(), pod, true);
+            return cache.of(resources, node -> score(resources, node));
+        });
     }
 
-    private int[] score(ScoredResource[] resources, int[] candidates) {
+    private int score(ScoredResource[] resources, int node) {
         boolean ratio = args.strategy() == SchedulerConfig.Strategy.REQUESTED_TO_CAPACITY_RATIO;
-        int[] sums = new int[candidates.length];
-        int[] weights = new int[candidates.length];
+        int sum = 0;
+        int weights = 0;
         for (ScoredResource resource : resources) {
-            int weight = args.resources().getOrDefault(resource.name(), 1);
-            for (int i = 0; i < candidates.length; i++) {
-                long allocatable = resource.allocatable()[candidates[i]];
-                if (allocatable > 0) {
-                    int score = score(resource.usedWith(1, candidates[i]), allocatable);
-                    sums[i] += score * weight;
-                    weights[i] += ratio && score == 0 ? 0 : weight;
-                }
+            long allocatable = resource.allocatable()[node];
+            if (allocatable > 0) {
+                int score = score(resource.usedWith(1, node), allocatable);
+                int weight = ratio && score == 0 ? 0 : args.resources().getOrDefault(resource.name(), 1);
+                sum += score * weight;
+                weights += weight;
             }
         }
-        for (int i = 0; i < sums.length; i++) {
-            if (weights[i] > 0) {
-                sums[i] = ratio ? (int) Math.round((double) sums[i] / weights[i]) : sums[i] / weights[i];
-            }
-        }
-        return sums;
+        return weights == 0 ? 0 : ratio ? (int) Math.round((double) sum / weights) : sum / weights;
     }
 
     private int score(long requested, long allocatable) {

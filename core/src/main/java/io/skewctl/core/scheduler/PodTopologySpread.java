@@ -12,6 +12,7 @@ import io.skewctl.core.placement.PodCounts;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.placement.Topology;
 import io.skewctl.core.report.Check;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,6 +115,15 @@ final class PodTopologySpread implements Filter, Scorer {
                     && countWithPod(domain) - minimum <= spread.constraint().maxSkew();
         }
 
+        void retain(BitSet nodes) {
+            nodes.and(spread.topology().labelled());
+            for (int domain = 0; domain < counts.length; domain++) {
+                if (countWithPod(domain) - minimum > spread.constraint().maxSkew()) {
+                    nodes.andNot(spread.topology().members(domain));
+                }
+            }
+        }
+
         private int countWithPod(int domain) {
             return Math.max(0, counts[domain]) + self;
         }
@@ -138,6 +148,11 @@ final class PodTopologySpread implements Filter, Scorer {
                 }
             }
             return true;
+        }
+
+        @Override
+        public void retain(BitSet nodes) {
+            limits.forEach(limit -> limit.retain(nodes));
         }
 
         @Override

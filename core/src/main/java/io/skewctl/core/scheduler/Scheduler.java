@@ -142,9 +142,11 @@ public final class Scheduler {
     public Decision decide(Shape pod, BitSet feasible) {
         Framework framework = frameworkOf(pod);
         int[] nodes = new int[feasible.cardinality()];
-        for (int i = 0, node = -1; i < nodes.length; i++) {
-            node = feasible.nextSetBit(node + 1);
-            nodes[i] = node;
+        long[] words = feasible.toLongArray();
+        for (int word = 0, i = 0; word < words.length; word++) {
+            for (long bits = words[word]; bits != 0; bits &= bits - 1) {
+                nodes[i++] = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+            }
         }
         return new Decision(
                 framework, pod, nodes, framework.sampleSize(placement.present().cardinality()));

@@ -8,7 +8,6 @@ import java.util.List;
 
 /** The score of {@link PodTopologySpread}: the fewer matching pods in a node's domains, the higher. */
 final class SpreadScoring implements Scorer.Relative {
-    private static final int IGNORED = -1;
 
     private final List<Spread> spreads;
     private final boolean rounds;
@@ -45,52 +44,59 @@ final class SpreadScoring implements Scorer.Relative {
 
     @Override
     public int[] score(int[] nodes) {
+        if (spreads.get(0).requiredKeys().isEmpty()
+                || scorable.cardinality()
+                        == spreads.get(0).placement().present().cardinality()) {
+            return scoreAll(nodes);
+        }
+        int[] scored = scoreAll(Arrays.stream(nodes).filter(scorable::get).toArray());
         int[] scores = new int[nodes.length];
-        int scored = 0;
-        for (int i = 0; i < nodes.length; i++) {
-            scores[i] = scorable.get(nodes[i]) ? 0 : IGNORED;
-            scored += scores[i] == IGNORED ? 0 : 1;
-        }
-        double[] raw = new double[nodes.length];
-        for (int c = 0; c < counts.length; c++) {
-            Topology topology = spreads.get(c).topology();
-            boolean hostname = isHostname(spreads.get(c));
-            double weight = Math.log((hostname ? scored : domainsAmong(nodes, scores, topology)) + 2);
-            int slack = spreads.get(c).constraint().maxSkew() - 1;
-            int[] count = counts[c];
-            for (int i = 0; i < nodes.length; i++) {
-                int domain = topology.domainOf(nodes[i]);
-                if (domain >= 0) {
-                    raw[i] += count[hostname ? nodes[i] : domain] * weight + slack;
-                }
-            }
-        }
-        int min = Integer.MAX_VALUE;
-        int max = 0;
-        for (int i = 0; i < nodes.length; i++) {
-            if (scores[i] != IGNORED) {
-                scores[i] = (int) (rounds ? Math.round(raw[i]) : raw[i]);
-                min = Math.min(min, scores[i]);
-                max = Math.max(max, scores[i]);
-            }
-        }
-        for (int i = 0; i < nodes.length; i++) {
-            if (scores[i] == IGNORED) {
-                scores[i] = 0;
-            } else {
-                scores[i] = max == 0 ? Scorer.MAX_SCORE : Scorer.MAX_SCORE * (max + min - scores[i]) / max;
-            }
+        for (int i = 0, next = 0; i < nodes.length; i++) {
+            scores[i] = scorable.get(nodes[i]) ? scored[next++] : 0;
         }
         return scores;
     }
 
+    private int[] scoreAll(int[] nodes) {
+        double[] raw = new double[nodes.length];
+        for (int c = 0; c < counts.length; c++) {
+            addRaw(spreads.get(c), counts[c], nodes, raw);
+        }
+        int[] scores = new int[nodes.length];
+        double half = rounds ? 0.5 : 0;
+        int min = Integer.MAX_VALUE;
+        int max = 0;
+        for (int i = 0; i < nodes.length; i++) {
+            scores[i] = (int) (raw[i] + half);
+            min = Math.min(min, scores[i]);
+            max = Math.max(max, scores[i]);
+        }
+        for (int i = 0; i < nodes.length; i++) {
+            scores[i] = max == 0 ? Scorer.MAX_SCORE : Scorer.MAX_SCORE * (max + min - scores[i]) / max;
+        }
+        return scores;
+    }
+
+    private static void addRaw(Spread spread, int[] count, int[] nodes, double[] raw) {
+        Topology topology = spread.topology();
+        boolean hostname = isHostname(spread);
+        double weight = Math.log((hostname ? nodes.length : domainsAmong(nodes, topology)) + 2);
+        int slack = spread.constraint().maxSkew() - 1;
+        for (int i = 0; i < nodes.length; i++) {
+            int domain = topology.domainOf(nodes[i]);
+            if (domain >= 0) {
+                raw[i] += count[hostname ? nodes[i] : domain] * weight + slack;
+            }
+        }
+    }
+
     /** A missing label counts as a domain of its own. */
-    private static int domainsAmong(int[] nodes, int[] scores, Topology topology) {
+    private static int domainsAmong(int[] nodes, Topology topology) {
         boolean[] seen = new boolean[topology.size() + 1];
         int domains = 0;
         for (int i = 0; i < nodes.length; i++) {
             int slot = topology.domainOf(nodes[i]) + 1;
-            if (!seen[slot] && scores[i] != IGNORED) {
+            if (!seen[slot]) {
                 seen[slot] = true;
                 domains++;
             }

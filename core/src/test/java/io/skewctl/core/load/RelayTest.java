@@ -2,10 +2,11 @@ package io.skewctl.core.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.io.ByteArrayInputStream;
-import io.skewctl.core.testing.ClusterBuilder;
-import io.skewctl.core.report.InputException;
+
 import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.report.InputException;
+import io.skewctl.core.testing.ClusterBuilder;
+import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +20,9 @@ class RelayTest {
             .json();
 
     private static Snapshot load(String text) {
-        return new SnapshotLoader().add("dump.json", new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))).finish();
+        return new SnapshotLoader()
+                .add("dump.json", new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)))
+                .finish();
     }
 
     @Test
@@ -31,6 +34,8 @@ class RelayTest {
     void theFirstFaultInTheFileIsTheOneReported() {
         String faulty = json.replace("111m", "first").replace("222m", "second");
 
-        assertThatThrownBy(() -> load(faulty.substring(0, faulty.length() - 9))).isInstanceOf(InputException.class).hasMessageContaining("first");
+        assertThatThrownBy(() -> load(faulty.substring(0, faulty.length() - 9)))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("first");
     }
 }

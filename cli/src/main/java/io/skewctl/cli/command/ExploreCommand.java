@@ -1,10 +1,10 @@
 package io.skewctl.cli.command;
 
-import io.skewctl.cli.terminal.Progress;
 import io.skewctl.cli.explore.Completions;
 import io.skewctl.cli.explore.Names;
 import io.skewctl.cli.explore.Prompt;
 import io.skewctl.cli.terminal.Console;
+import io.skewctl.cli.terminal.Progress;
 import io.skewctl.cli.text.Words;
 import io.skewctl.core.Skewctl;
 import io.skewctl.core.report.InputException;

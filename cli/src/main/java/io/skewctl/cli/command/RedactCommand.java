@@ -1,7 +1,7 @@
 package io.skewctl.cli.command;
 
-import io.skewctl.cli.terminal.Progress;
 import io.skewctl.cli.terminal.Console;
+import io.skewctl.cli.terminal.Progress;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
@@ -22,13 +22,13 @@ final class RedactCommand implements Callable<Integer> {
     @Mixin
     private final SnapshotArguments snapshots;
 
- private final Console console;
+    private final Console console;
 
     @Mixin
     private final Destination destination;
 
     RedactCommand(Console console) {
- this.console = console;
+        this.console = console;
         snapshots = new SnapshotArguments(console, /* mayGuess= */ true);
         destination = new Destination(console);
     }

@@ -1,8 +1,8 @@
 package io.skewctl.cli.command;
 
-import io.skewctl.cli.terminal.Progress;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Page;
+import io.skewctl.cli.terminal.Progress;
 import io.skewctl.cli.terminal.Screen;
 import io.skewctl.cli.terminal.Terminal;
 import io.skewctl.core.Skewctl;

@@ -1,8 +1,8 @@
 package io.skewctl.cli.terminal;
 
-import java.util.function.Supplier;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** A line on stderr that says what is taking time. It appears after a second, only on a terminal, and leaves no trace. */
 public final class Progress implements AutoCloseable {
@@ -40,7 +40,10 @@ public final class Progress implements AutoCloseable {
 
     private void tick() {
         try {
-            for (int seconds = 1; !done.await(1, TimeUnit.SECONDS) && (seconds > 1 || console.terminal().showsProgress()); seconds++) {
+            for (int seconds = 1;
+                    !done.await(1, TimeUnit.SECONDS)
+                            && (seconds > 1 || console.terminal().showsProgress());
+                    seconds++) {
                 show(seconds);
             }
         } catch (InterruptedException e) {

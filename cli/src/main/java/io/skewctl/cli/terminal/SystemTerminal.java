@@ -27,7 +27,9 @@ final class SystemTerminal implements Terminal {
 
     @Override
     public boolean showsProgress() {
-        return !"dumb".equals(System.getenv("TERM")) && !Boolean.getBoolean("skewctl.quiet") && provider(SystemStream.Error).isPresent();
+        return !"dumb".equals(System.getenv("TERM"))
+                && !Boolean.getBoolean("skewctl.quiet")
+                && provider(SystemStream.Error).isPresent();
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.skewctl.cli.text;
 
-import java.util.Locale;
 import io.skewctl.cli.terminal.Line;
 import io.skewctl.cli.terminal.Page;
 import io.skewctl.cli.terminal.Style;
@@ -10,6 +9,7 @@ import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Predicate;
 
 /** A plan: the verdict, the waves, what is blocked, the nodes before and after, and the totals. */
@@ -145,8 +145,8 @@ public final class PlanText {
         String additions = count(plan, Action.PROVISION) == 0 ? "" : count(plan, Action.PROVISION) + " to add, ";
         String cordons = summary.maxCordoned() == 0 ? "no cordons" : "at most " + summary.maxCordoned() + " cordoned";
         return Line.of("Plan: ", Style.STRONG)
-                .add(String.format(Locale.ROOT, "%,d to evict, ", summary.evictions()) + count(plan, Action.REMOVE) + " to remove, " + additions
-                        + cordons + ". ")
+                .add(String.format(Locale.ROOT, "%,d to evict, ", summary.evictions()) + count(plan, Action.REMOVE)
+                        + " to remove, " + additions + cordons + ". ")
                 .add(assurance(summary.assurance(), summary.replays()));
     }
 

@@ -1,6 +1,5 @@
 package io.skewctl.core.scheduler;
 
-import java.util.Objects;
 import io.skewctl.core.model.Container;
 import io.skewctl.core.model.Demand;
 import io.skewctl.core.model.KubeVersion;
@@ -10,6 +9,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Prefers nodes that already have the pod's images, and so pulls a replacement back to its old node. */
 final class ImageLocality implements Scorer {
@@ -19,7 +19,7 @@ final class ImageLocality implements Scorer {
     private final Placement placement;
     private final boolean initContainersCount;
     private final Map<Shape, List<Image>> used = new HashMap<>();
- private final Map<String, Image> images = new HashMap<>();
+    private final Map<String, Image> images = new HashMap<>();
 
     /** {@code bytes} is the first size seen under the name, as in upstream's cache. */
     private record Image(long bytes, BitSet nodes) {}
@@ -41,17 +41,27 @@ final class ImageLocality implements Scorer {
     public Scoring scoring(Shape pod) {
         Demand demand = pod.spec().demand();
         List<Container> containers = initContainersCount ? demand.allContainers() : demand.containers();
-        List<Image> cached = used.computeIfAbsent(pod, unused -> containers.stream()
-                .map(Container::image)
-                .map(name -> images.get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest"))
-                .filter(Objects::nonNull)
-                .toList());
-        long ceiling = cached.stream().mapToLong(image -> (long) (image.bytes() * Math.min(1, (double) image.nodes().cardinality() / placement.present().cardinality()))).sum();
+        List<Image> cached = used.computeIfAbsent(
+                pod,
+                unused -> containers.stream()
+                        .map(Container::image)
+                        .map(name ->
+                                images.get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest"))
+                        .filter(Objects::nonNull)
+                        .toList());
+        long ceiling = cached.stream()
+                .mapToLong(image -> (long) (image.bytes()
+                        * Math.min(
+                                1,
+                                (double) image.nodes().cardinality()
+                                        / placement.present().cardinality())))
+                .sum();
         if (ceiling <= LEAST) {
             // The usual case in a large cluster, where an application's image is on few nodes.
             return nodes -> new int[nodes.length];
         }
-        return nodes -> { int[] scores = new int[nodes.length];
+        return nodes -> {
+            int[] scores = new int[nodes.length];
             long[] sums = cachedBytes(cached);
             long most = MOST_PER_CONTAINER * containers.size();
             for (int i = 0; i < nodes.length; i++) {
@@ -69,7 +79,8 @@ final class ImageLocality implements Scorer {
         for (Image image : cached) {
             BitSet holders = (BitSet) image.nodes().clone();
             holders.and(placement.present());
-            long scaled = (long) (image.bytes() * ((double) holders.cardinality() / placement.present().cardinality()));
+            long scaled = (long) (image.bytes()
+                    * ((double) holders.cardinality() / placement.present().cardinality()));
             for (int node = holders.nextSetBit(0); node >= 0; node = holders.nextSetBit(node + 1)) {
                 sums[node] += scaled;
             }

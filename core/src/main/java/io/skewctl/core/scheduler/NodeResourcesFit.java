@@ -1,17 +1,17 @@
 package io.skewctl.core.scheduler;
 
-import io.skewctl.core.report.Check;
-import java.util.HashMap;
-import java.util.Map;
 import io.skewctl.core.model.Quantity;
 import io.skewctl.core.model.Resources;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.SchedulerConfig;
+import io.skewctl.core.report.Check;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Filters on free room, and scores on how full the pod would leave the node. It never scores the pod count. */
@@ -19,22 +19,23 @@ final class NodeResourcesFit implements Filter, Scorer {
     private final Placement placement;
     private final NodeTable nodes;
     private final SchedulerConfig.Fit args;
- private final Map<Shape, Check> checks = new HashMap<>();
- private final Map<Shape, Scoring> scorings = new HashMap<>();
- private final ScoreCache cache;
+    private final Map<Shape, Check> checks = new HashMap<>();
+    private final Map<Shape, Scoring> scorings = new HashMap<>();
+    private final ScoreCache cache;
 
     NodeResourcesFit(Placement placement, SchedulerConfig.Fit args) {
         this.placement = placement;
         nodes = placement.nodes();
-        this.args = args; cache = new ScoreCache(placement);
+        this.args = args;
+        cache = new ScoreCache(placement);
     }
 
     @Override
     public Check check(Shape pod) {
- return checks.computeIfAbsent(pod, this::roomFor);
- }
+        return checks.computeIfAbsent(pod, this::roomFor);
+    }
 
- private Check roomFor(Shape pod) {
+    private Check roomFor(Shape pod) {
         int[] asked = IntStream.range(0, nodes.resources().size())
                 .filter(resource -> pod.request(resource) > 0
                         && !isIgnored(nodes.resources().get(resource)))
@@ -52,7 +53,9 @@ final class NodeResourcesFit implements Filter, Scorer {
     private static void clearLacking(long[] words, long request, long[] allocatable, long[] requested) {
         for (int word = 0; word < words.length; word++) {
             long lacking = 0;
-            for (int node = word * Long.SIZE, end = Math.min(node + Long.SIZE, allocatable.length); node < end; node++) {
+            for (int node = word * Long.SIZE, end = Math.min(node + Long.SIZE, allocatable.length);
+                    node < end;
+                    node++) {
                 long isNegative = (allocatable[node] - requested[node] - request) >>> 63;
                 lacking |= isNegative << node;
             }
@@ -111,7 +114,8 @@ final class NodeResourcesFit implements Filter, Scorer {
     @Override
     public Scoring scoring(Shape pod) {
         return scorings.computeIfAbsent(pod, unused -> {
-            ScoredResource[] resources = ScoredResource.of(placement, args.resources().keySet(), pod, true);
+            ScoredResource[] resources =
+                    ScoredResource.of(placement, args.resources().keySet(), pod, true);
             return cache.of(resources, node -> score(resources, node));
         });
     }

@@ -32,6 +32,17 @@ public final class Training {
             }
         }
         run("plan", samples.resolve("max-pods-deployments.json").toString());
+        String catalog = samples.resolve("catalog.csv").toString();
+        run(
+                "plan",
+                samples.resolve("dedicated-pool.json").toString(),
+                "--goal",
+                "consolidate",
+                "--catalog",
+                catalog,
+                "-o",
+                "json");
+        run("plan", snapshot, "--goal", "consolidate");
         run("--help");
     }
 

@@ -127,7 +127,7 @@ class LauncherTest {
     void onlyASmallSnapshotRunsWithoutTheOptimisingCompiler() throws Exception {
         String small =
                 Files.write(directory.resolve("small.json"), new byte[100]).toString();
-        String large = Files.write(directory.resolve("large.json"), new byte[3_000_000])
+        String large = Files.write(directory.resolve("large.json"), new byte[21_000_000])
                 .toString();
         String flag = "TieredStopAtLevel";
 
@@ -135,7 +135,7 @@ class LauncherTest {
         assertThat(launchWith("", "analyze", small, large).out()).doesNotContain(flag);
         assertThat(launchWith("", "analyze", small, directory.toString()).out()).doesNotContain(flag);
         assertThat(launchWith("", "analyze", "--policy", small).out()).doesNotContain(flag);
-        assertThat(launchWith("", "plan", small).out()).doesNotContain(flag);
+        assertThat(launchWith("", "plan", small).out()).contains(flag);
     }
 
     private void assertFails(String cause) throws Exception {

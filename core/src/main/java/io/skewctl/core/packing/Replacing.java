@@ -81,7 +81,9 @@ final class Replacing {
 
     private boolean replace(List<Bin> bins) {
         // With the holes in other nodes, and without: filling them can leave an awkward remainder.
-        return bins.stream().allMatch(packing::isOpen) && (replace(bins, false) || replace(bins, true));
+        // Looking for holes takes long in a large group, and there single nodes find the same ones.
+        boolean triesHoles = bins.size() == 1 || problem.nodes().size() <= RANDOM_SETS;
+        return bins.stream().allMatch(packing::isOpen) && (replace(bins, false) || (triesHoles && replace(bins, true)));
     }
 
     private boolean replace(List<Bin> bins, boolean usesHoles) {

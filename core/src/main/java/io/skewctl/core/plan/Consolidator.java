@@ -3,7 +3,7 @@ package io.skewctl.core.plan;
 import io.skewctl.core.cost.Market;
 import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.model.Node;
-import io.skewctl.core.packing.LowerBound;
+import io.skewctl.core.packing.Problem;
 import io.skewctl.core.packing.Solution;
 import io.skewctl.core.rehearsal.Cue;
 import io.skewctl.core.report.Costs;
@@ -106,20 +106,17 @@ final class Consolidator {
                 CostReview.monthly(saving)));
     }
 
-    /** The least that the nodes can cost, given the state that the survey was in. */
-    double lowerBound() {
-        return proposals.stream()
-                .mapToDouble(proposal -> LowerBound.of(proposal.group.problem()))
-                .sum();
+    /** Each group's packing problem, given the state that the survey was in. */
+    List<Problem> problems() {
+        return proposals.stream().map(proposal -> proposal.group.problem()).toList();
     }
 
     /** The same for any draft that has the market's specimens. */
-    static double lowerBound(Draft survey, Market market) {
+    static List<Problem> problems(Draft survey, Market market) {
         Grouping grouping = new Grouping(survey, market, new Removability(survey));
         return grouping.components().stream()
-                .mapToDouble(members ->
-                        LowerBound.of(grouping.group(members, List.of()).problem()))
-                .sum();
+                .map(members -> grouping.group(members, List.of()).problem())
+                .toList();
     }
 
     /** The draft must be finished. */

@@ -6,6 +6,8 @@ import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.measure.Usage;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.packing.LowerBound;
+import io.skewctl.core.packing.Problem;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.policy.Policy;
@@ -26,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -107,10 +110,12 @@ public final class Planner {
         Consolidator consolidator = new Consolidator(survey, market);
         // What this plan has moved or ruled out, another plan need not have.
         boolean untouched = survey.cues().isEmpty() && ruledOut.isEmpty();
-        Supplier<Double> bound = untouched
-                ? consolidator::lowerBound
-                : () -> Consolidator.lowerBound(
-                        new Draft(snapshot, config, current, Map.of(), market.specimens()), market);
+        List<Problem> problems = untouched
+                ? consolidator.problems()
+                : Consolidator.problems(new Draft(snapshot, config, current, Map.of(), market.specimens()), market);
+        // It shares nothing with the rehearsals, and loading the solver alone takes a while.
+        var bound = CompletableFuture.supplyAsync(
+                () -> problems.stream().mapToDouble(LowerBound::of).sum());
         Draft draft = market.offers().isEmpty() ? survey : afterRoles(current, consolidator.newNodes());
         Blockers blockers = consolidator.run(draft);
         // Balance comes last: a pod that it had moved could not move again to empty a node.
@@ -120,7 +125,7 @@ public final class Planner {
                 draft,
                 blockers,
                 unbalanced.cutsShort() || blockers.has(Blockers.LIMIT),
-                () -> consolidator.review(draft, bound.get()));
+                () -> consolidator.review(draft, bound.join()));
     }
 
     private Draft afterRoles(Policy current, List<Node> spareNodes) {

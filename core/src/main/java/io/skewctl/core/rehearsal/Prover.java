@@ -45,7 +45,7 @@ public final class Prover {
 
     /** A lighter check from the present state, to steer a search away from what the whole check would reject. */
     public static Prover duringSearch(Rehearsal rehearsal, List<Cue> cues) {
-        return new Prover(rehearsal, cues, new int[0], false, 3_000_000, 1);
+        return new Prover(rehearsal, cues, new int[0], false, 1_500_000, 1);
     }
 
     /** Leaves the placement as it was. */

@@ -170,4 +170,16 @@ class BalanceTest {
         assertThat(plan.steps()).isEmpty();
         assertThat(plan.blocked().get(0).reason()).contains("n2: needs 5000m cpu, 4000m free");
     }
+
+    @Test
+    void downtimeIsMarkedUnlessThePolicyForbidsIt() {
+        ClusterBuilder cluster = new ClusterBuilder()
+                .nodes("n1", "n2")
+                .barePods("shop/fixed", p -> p.requests("2", "1Gi").on("n1"))
+                .deployment("shop/solo", p -> p.requests("1500m", "1Gi").on("n1"));
+
+        assertThat(evictions(plan(cluster, ""))).extracting(Step.Evict::downtime).containsExactly(true);
+        assertThat(blocked(plan(cluster, "protections: {singleReplicas: true}")))
+                .containsExactly("n1 NoController", "n1 SingleReplica");
+    }
 }

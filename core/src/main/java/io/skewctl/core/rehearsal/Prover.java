@@ -50,13 +50,18 @@ public final class Prover {
 
     /** Leaves the placement as it was. */
     public Verdict prove() {
+        return argue().orElseGet(() -> replay(0, 1));
+    }
+
+    /** Empty if it comes down to replays. */
+    Optional<Verdict> argue() {
         if (cues.isEmpty() || Slack.covers(rehearsal, cues)) {
-            return new Verdict.Holds(Plan.Assurance.PROVED, 0);
+            return Optional.of(new Verdict.Holds(Plan.Assurance.PROVED, 0));
         }
         int mark = placement.mark();
         Optional<Verdict> walked = walk();
         placement.rollBack(mark);
-        return walked.orElseGet(this::replay);
+        return walked;
     }
 
     /** The cue at {@code index}, or the opening at -1. */
@@ -114,11 +119,12 @@ public final class Prover {
         return Optional.of(new Verdict.Holds(Plan.Assurance.PROVED, 0));
     }
 
-    private Verdict replay() {
-        long limit = rehearsal.work() + effort;
+    /** Runs one of {@code shares} equal shares of the seeds. */
+    Verdict replay(int share, int shares) {
+        long limit = rehearsal.work() + effort / shares;
         int replays = 0;
-        while (replays < fewestReplays || (replays < MOST_REPLAYS && rehearsal.work() < limit)) {
-            Chance chance = new SeededChance(replays++);
+        while (replays * shares < fewestReplays || (replays * shares < MOST_REPLAYS && rehearsal.work() < limit)) {
+            Chance chance = new SeededChance(share + shares * replays++);
             int mark = placement.mark();
             for (int index = -1; index < cues.size(); index++) {
                 Optional<Obstacle> obstacle = play(index, chance);

@@ -20,10 +20,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Judges finished steps against a snapshot, on a placement of its own that no search has touched. */
 public final class Verifier {
+    /** Up to this many steps times nodes, there are enough replays to be worth a second placement. */
+    private static final long SMALL = 2_000_000;
+
     private final Placement placement;
     private final Rehearsal rehearsal;
     private final Guard guard;
@@ -55,12 +60,43 @@ public final class Verifier {
     /** {@code drained} names the nodes that are meant to end empty and cordoned. */
     public static Verdict verify(
             Snapshot snapshot, SchedulerConfig config, Protections protections, List<Step> steps, Set<String> drained) {
-        return steps.isEmpty()
-                ? new Verdict.Holds(Plan.Assurance.PROVED, 0)
-                : new Verifier(snapshot, config, protections, steps, drained).verify();
+        if (steps.isEmpty()) {
+            return new Verdict.Holds(Plan.Assurance.PROVED, 0);
+        }
+        Supplier<Verifier> fresh = () -> new Verifier(snapshot, config, protections, steps, drained);
+        Verifier first = fresh.get();
+        boolean small = (long) steps.size() * snapshot.nodes().size() < SMALL;
+        return first.followExpectedPath()
+                .or(() -> first.prover().argue())
+                .orElseGet(() ->
+                        small ? replayInHalves(first, fresh) : first.prover().replay(0, 1));
     }
 
-    private Verdict verify() {
+    /** Always two, whatever the number of cores, so that every machine runs the same seeds. */
+    private static Verdict replayInHalves(Verifier first, Supplier<Verifier> fresh) {
+        CompletableFuture<Verdict> second = CompletableFuture.supplyAsync(() -> {
+            Verifier twin = fresh.get();
+            return twin.followExpectedPath().orElseGet(() -> twin.prover().replay(1, 2));
+        });
+        Verdict one = first.prover().replay(0, 2);
+        Verdict other = second.join();
+        if (one instanceof Verdict.Holds half && other instanceof Verdict.Holds rest) {
+            return new Verdict.Holds(Plan.Assurance.REHEARSED, half.replays() + rest.replays());
+        }
+        return one instanceof Verdict.Breaks ? one : other;
+    }
+
+    private Prover prover() {
+        int[] drainedNodes = drained.stream()
+                .mapToInt(placement.nodes()::numberOf)
+                .filter(node -> node >= 0)
+                .sorted()
+                .toArray();
+        return Prover.ofWholePlan(rehearsal, cues, drainedNodes);
+    }
+
+    /** Empty if every step holds, in which case the placement is back at the snapshot. */
+    private Optional<Verdict> followExpectedPath() {
         rehearsal.open(Chance.EXPECTED);
         for (int index = 0; index < steps.size(); index++) {
             Step step = steps.get(index);
@@ -69,17 +105,12 @@ public final class Verifier {
             }
             Optional<Obstacle> obstacle = step instanceof Step.Evict evict ? evict(evict) : change(step);
             if (obstacle.isPresent()) {
-                return new Verdict.Breaks(index, obstacle.get(), true);
+                return Optional.of(new Verdict.Breaks(index, obstacle.get(), true));
             }
         }
-        int[] drainedNodes = drained.stream()
-                .mapToInt(placement.nodes()::numberOf)
-                .filter(node -> node >= 0)
-                .sorted()
-                .toArray();
         Optional<Verdict> unfinished = unfinished();
         placement.rollBack(0);
-        return unfinished.orElseGet(Prover.ofWholePlan(rehearsal, cues, drainedNodes)::prove);
+        return unfinished;
     }
 
     private Optional<Verdict> unfinished() {

@@ -178,7 +178,9 @@ class BalanceTest {
                 .barePods("shop/fixed", p -> p.requests("2", "1Gi").on("n1"))
                 .deployment("shop/solo", p -> p.requests("1500m", "1Gi").on("n1"));
 
-        assertThat(evictions(plan(cluster, ""))).extracting(Step.Evict::downtime).containsExactly(true);
+        assertThat(evictions(plan(cluster, "")))
+                .extracting(Step.Evict::downtime)
+                .containsExactly(true);
         assertThat(blocked(plan(cluster, "protections: {singleReplicas: true}")))
                 .containsExactly("n1 NoController", "n1 SingleReplica");
     }

@@ -41,7 +41,7 @@ import picocli.CommandLine.ScopeType;
         },
         footerHeading = "%nExamples:%n",
         footer = {
-            "  kubectl get nodes,pods -A -o json > dump.json",
+            "  kubectl get nodes,pods,deploy,rs,sts,ds,svc,pdb,pvc,pv -A -o json > dump.json",
             "  skewctl analyze dump.json",
             "  skewctl plan dump.json --goal balance",
             "  skewctl check dump.json --fail-on warning"

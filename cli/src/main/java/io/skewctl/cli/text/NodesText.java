@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How full the nodes are, by pool. A large cluster shows only the nodes that tell most. */
@@ -37,20 +38,34 @@ final class NodesText {
         List<NodeUsage> listed = before.stream()
                 .filter(node -> page.showsAll() || !node.equals(outcomes.get(node.name())))
                 .toList();
+        Set<String> old = before.stream().map(NodeUsage::name).collect(Collectors.toSet());
+        List<NodeUsage> added =
+                after.stream().filter(node -> !old.contains(node.name())).toList();
+        // Measured against nothing, a new node has changed as much as it is full.
+        outcomes.keySet().retainAll(old);
         UsageTable table = new UsageTable("");
-        write(listed, table, page, pool -> mostChanged(pool, outcomes), node -> {
-            NodeUsage outcome = outcomes.get(node.name());
-            if (node.equals(outcome)) {
-                table.node(node.name(), "same", node);
-                return;
-            }
-            table.node(node.name(), "before", node);
-            if (outcome == null) {
-                table.remark("after", Line.of("removed", Style.BAD));
-            } else {
-                table.node("", "after", outcome);
-            }
-        });
+        write(
+                Stream.concat(listed.stream(), added.stream()).toList(),
+                table,
+                page,
+                pool -> mostChanged(pool, outcomes),
+                node -> {
+                    NodeUsage outcome = outcomes.get(node.name());
+                    if (!old.contains(node.name())) {
+                        table.node(node.name(), "new", node);
+                        return;
+                    }
+                    if (node.equals(outcome)) {
+                        table.node(node.name(), "same", node);
+                        return;
+                    }
+                    table.node(node.name(), "before", node);
+                    if (outcome == null) {
+                        table.remark("after", Line.of("removed", Style.BAD));
+                    } else {
+                        table.node("", "after", outcome);
+                    }
+                });
         if (listed.size() < before.size()) {
             page.omitted(0, Words.count(before.size() - listed.size(), "node") + " with the same load as before");
         }

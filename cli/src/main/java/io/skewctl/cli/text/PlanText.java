@@ -87,8 +87,8 @@ public final class PlanText {
 
     public static String unmet(Goal goal) {
         return switch (goal) {
-            case ROLES -> "No eviction would move a misplaced pod or make room for a critical one.";
-            case BALANCE -> "No eviction would reduce a skew that is past its threshold.";
+            case ROLES -> "No allowed eviction would move a misplaced pod or make room for a critical one.";
+            case BALANCE -> "No allowed eviction would reduce a skew past its threshold.";
             case CONSOLIDATE -> "No node can be emptied and removed.";
         };
     }

@@ -102,7 +102,7 @@ class HtmlTest {
     void anEmptyPlanSaysWhyAndHasNoWaves() {
         assertThat(text(Html.of(Reports.plan(List.of(), List.of()))))
                 .startsWith("No changes: nothing needs to move.")
-                .contains("No eviction would reduce a skew")
+                .contains("No allowed eviction would reduce a skew")
                 .doesNotContain("Waves", "Before");
     }
 

@@ -186,8 +186,11 @@ final class Steering {
         if (node == pod.node()) {
             return new Obstacle("WouldReturn", "its replacement could come straight back" + why);
         }
-        String harm =
-                draft.roles.wouldMisplace(pod.shape(), node) ? "where it does not belong" : "which would not help";
+        boolean needsRoles =
+                draft.policy.steer() == Steer.SOURCES && !draft.policy.goals().contains(Goal.ROLES);
+        String harm = draft.roles.wouldMisplace(pod.shape(), node)
+                ? "where it does not belong" + (needsRoles ? " (with the goal roles too, the plan may cordon it)" : "")
+                : "which would not help";
         return new Obstacle("NoGain", "its replacement could land on " + draft.name(node) + ", " + harm + why);
     }
 

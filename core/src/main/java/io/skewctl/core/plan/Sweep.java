@@ -85,7 +85,13 @@ final class Sweep {
                             .ifPresent(found -> task.failures().put(alike, found));
                     return failure;
                 });
-        obstacle.ifPresent(found -> blockers.add(draft.name(alike.node()), pod, found));
+        // A pod that only arrives during the plan is no obstacle to name, unless a later plan could move it.
+        obstacle.ifPresent(found -> {
+            boolean named = pod.isSettled() || found.code().equals(Blockers.UNCERTAIN);
+            if (named || found.code().equals(Blockers.LIMIT)) {
+                blockers.add(draft.name(alike.node()), named ? pod : null, found);
+            }
+        });
         return obstacle.isEmpty();
     }
 

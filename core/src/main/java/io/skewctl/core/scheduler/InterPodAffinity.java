@@ -8,7 +8,6 @@ import io.skewctl.core.placement.PodIndex;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.placement.Topology;
 import io.skewctl.core.policy.SchedulerConfig;
-import io.skewctl.core.report.Check;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

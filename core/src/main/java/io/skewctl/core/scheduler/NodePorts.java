@@ -7,7 +7,6 @@ import io.skewctl.core.model.KubeVersion;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
-import io.skewctl.core.report.Check;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -6,7 +6,6 @@ import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.SchedulerConfig;
-import io.skewctl.core.report.Check;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;

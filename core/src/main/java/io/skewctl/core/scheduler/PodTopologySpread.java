@@ -11,7 +11,6 @@ import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodCounts;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.placement.Topology;
-import io.skewctl.core.report.Check;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -8,7 +8,6 @@ import io.skewctl.core.model.Storage;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
-import io.skewctl.core.report.Check;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;

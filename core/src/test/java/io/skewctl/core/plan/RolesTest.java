@@ -6,6 +6,7 @@ import static io.skewctl.core.testing.Planning.nodes;
 import static io.skewctl.core.testing.Planning.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skewctl.core.report.Blocked;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
 import io.skewctl.core.testing.ClusterBuilder;
@@ -98,5 +99,24 @@ class RolesTest {
 
         assertThat(plan.steps()).isEmpty();
         assertThat(blocked(plan)).containsExactly("m1 Preemption");
+    }
+
+    @Test
+    void aPendingPodThatGetsItsNodeIsNotListedAsBlocked() {
+        Plan plan = plan(
+                new ClusterBuilder()
+                        .nodes("n1", "n2", "n3")
+                        .deployment(
+                                "shop/web",
+                                p -> p.requests("1", "1Gi").on("n1", 4).on("n2"))
+                        .deployment(
+                                "kube-system/dns",
+                                p -> p.requests("1", "1Gi")
+                                        .spec("nodeSelector: {kubernetes.io/hostname: n1}")
+                                        .pending(1)),
+                "limits: {maxEvictions: 1}");
+
+        assertThat(plan.summary().pendingBound()).containsExactly("kube-system/dns-0");
+        assertThat(plan.blocked()).extracting(Blocked::podCount).containsExactly(3);
     }
 }

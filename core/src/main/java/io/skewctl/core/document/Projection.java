@@ -61,21 +61,8 @@ public final class Projection {
     /** Builds the value that starts with {@code first}, the current token. */
     Object read(Tokens tokens, Token first) {
         return switch (first) {
-            case START_OBJECT -> {
-                Map<String, Object> object = new LinkedHashMap<>();
-                while (tokens.next() == Token.KEY) {
-                    readField(tokens, object);
-                }
-                yield object;
-            }
-            case START_ARRAY -> {
-                List<Object> items = new ArrayList<>();
-                for (Token token = tokens.next(); token != Token.END_ARRAY; token = tokens.next()) {
-                    int line = lineOf(tokens);
-                    items.add(located(read(tokens, token), line));
-                }
-                yield items;
-            }
+            case START_OBJECT -> readObject(tokens);
+            case START_ARRAY -> readList(tokens);
             case TEXT -> tokens.text();
             case LITERAL -> new Tree.Literal(tokens.text());
             case NULL -> Tree.Null.NULL;
@@ -83,21 +70,35 @@ public final class Projection {
         };
     }
 
+    private Mapping readObject(Tokens tokens) {
+        Mapping object = new Mapping();
+        while (tokens.next() == Token.KEY) {
+            readField(tokens, object);
+        }
+        return object;
+    }
+
+    private List<Object> readList(Tokens tokens) {
+        List<Object> items = new ArrayList<>(2);
+        for (Token token = tokens.next(); token != Token.END_ARRAY; token = tokens.next()) {
+            int line = lineOf(tokens);
+            items.add(located(read(tokens, token), line));
+        }
+        return items;
+    }
+
     /** Reads the field whose key is the current token into {@code object}, or passes over it. */
-    public void readField(Tokens tokens, Map<String, Object> object) {
+    public void readField(Tokens tokens, Mapping object) {
         String key = tokens.text();
         int line = lineOf(tokens);
         Projection part = whole ? this : fields.get(key);
         Token first = tokens.next();
-        if (part != null) {
-            if (object.containsKey(key)) {
-                throw tokens.duplicate(key);
-            }
-            object.put(key, located(part.read(tokens, first), line));
-        } else if (otherTexts != null && first == Token.TEXT && otherTexts.test(tokens.text())) {
-            object.put(key, tokens.text());
-        } else {
+        if (part == null && (otherTexts == null || first != Token.TEXT || !otherTexts.test(tokens.text()))) {
             tokens.skip(first);
+        } else if (object.containsKey(key)) {
+            throw tokens.duplicate(key);
+        } else {
+            object.add(key, part == null ? tokens.text() : located(part.read(tokens, first), line));
         }
     }
 

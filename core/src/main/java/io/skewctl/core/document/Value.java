@@ -5,9 +5,6 @@ import io.skewctl.core.report.InputException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -15,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class Value {
     private static final int LONGEST_NUMBER = 40;
     private static final int LONGEST_QUOTE = 60;
-    private static final String API_TIME = "0000-00-00T00:00:00Z";
 
     private final String origin;
     private final int line;
@@ -97,8 +94,13 @@ public final class Value {
     /** The fields in the order written, null ones included; none if absent. */
     public Map<String, Value> entries() {
         Map<String, Value> entries = new LinkedHashMap<>();
-        fields().keySet().forEach(key -> entries.put((String) key, get((String) key)));
+        forEach(entries::put);
         return entries;
+    }
+
+    /** Visits the {@link #entries} without collecting them. */
+    public void forEach(BiConsumer<String, Value> visitor) {
+        fields().forEach((key, field) -> visitor.accept((String) key, new Value(origin, line, this, key, field)));
     }
 
     /** A list's items; none if absent. */
@@ -110,7 +112,9 @@ public final class Value {
             throw expected("a list");
         }
         List<Value> items = new ArrayList<>(list.size());
-        list.forEach(item -> items.add(new Value(origin, line, this, items.size(), item)));
+        for (int i = 0; i < list.size(); i++) {
+            items.add(new Value(origin, line, this, i, list.get(i)));
+        }
         return items;
     }
 
@@ -151,7 +155,9 @@ public final class Value {
     /** A map of text, sorted by key. A null value is the empty string, as it is in a label. */
     public Map<String, String> stringMap() {
         Map<String, String> map = new LinkedHashMap<>();
-        new TreeMap<>(entries()).forEach((key, value) -> map.put(key, value.text("")));
+        Map<String, Value> sorted = new TreeMap<>();
+        forEach(sorted::put);
+        sorted.forEach((key, value) -> map.put(key, value.text("")));
         return Collections.unmodifiableMap(map);
     }
 
@@ -212,26 +218,10 @@ public final class Value {
             return null;
         }
         try {
-            // Every pod has several times in the API server's form, and the general parser is slow.
-            if (isApiTime(text)) {
-                return LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10))
-                        .atTime(digits(text, 11, 13), digits(text, 14, 16), digits(text, 17, 19))
-                        .toInstant(ZoneOffset.UTC);
-            }
-            // YAML libraries write a space where RFC 3339 has the T.
-            return OffsetDateTime.parse(text.replace(' ', 'T')).toInstant();
+            return Times.parse(text);
         } catch (DateTimeException e) {
             throw expected("a time such as 2025-01-31T12:00:00Z");
         }
-    }
-
-    private static boolean isApiTime(String text) {
-        boolean matches = text.length() == API_TIME.length();
-        for (int i = 0; matches && i < text.length(); i++) {
-            char c = text.charAt(i);
-            matches = API_TIME.charAt(i) == (c >= '0' && c <= '9' ? '0' : c);
-        }
-        return matches;
     }
 
     /** A resource quantity such as {@code 500m}. */
@@ -277,10 +267,6 @@ public final class Value {
         String text = text();
         String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
         return error("expected " + what + ", found \"" + shown + "\"");
-    }
-
-    private static int digits(String text, int start, int end) {
-        return Integer.parseInt(text, start, end, 10);
     }
 
     private Map<?, ?> fields() {

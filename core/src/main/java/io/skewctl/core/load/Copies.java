@@ -2,11 +2,11 @@ package io.skewctl.core.load;
 
 import io.skewctl.core.document.Value;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** The objects of one kind, each once however often it is seen. */
 final class Copies<T> {
@@ -16,7 +16,8 @@ final class Copies<T> {
     private static final Comparator<Copy<?>> AGE =
             Comparator.<Copy<?>>comparingLong(Copy::resourceVersion).thenComparingInt(Copy::contentHash);
 
-    private final Map<String, Copy<T>> byId = new HashMap<>();
+    /** In the order of the input, which is usually sorted already. */
+    private final Map<String, Copy<T>> byId = new LinkedHashMap<>();
 
     /** Returns the newest time in this copy. */
     Instant add(String id, Value source, T object) {
@@ -27,14 +28,17 @@ final class Copies<T> {
 
     /** Sorted by {@code namespace/name}. */
     List<T> sorted() {
-        return byId.entrySet().stream()
-                .sorted(Map.Entry.comparingByKey())
-                .map(entry -> entry.getValue().object())
-                .toList();
+        List<Map.Entry<String, Copy<T>>> copies = new ArrayList<>(byId.entrySet());
+        copies.sort(Map.Entry.comparingByKey());
+        return copies.stream().map(copy -> copy.getValue().object()).toList();
     }
 
-    Stream<Instant> times() {
-        return byId.values().stream().map(Copy::newestTime);
+    Instant newestTime() {
+        Instant newest = Instant.EPOCH;
+        for (Copy<T> copy : byId.values()) {
+            newest = copy.newestTime().isAfter(newest) ? copy.newestTime() : newest;
+        }
+        return newest;
     }
 
     private static long resourceVersion(Value object) {

@@ -27,9 +27,26 @@ final class Gaps {
     private final Snapshot snapshot;
     private final List<Pod> live;
 
+    /** One of each run of replicas, which the sorting by name has put side by side. */
+    private final List<Pod> samples = new ArrayList<>();
+
     private Gaps(Snapshot snapshot) {
         this.snapshot = snapshot;
         live = snapshot.pods().stream().filter(pod -> !pod.isFinished()).toList();
+        for (Pod pod : live) {
+            if (samples.isEmpty() || !areReplicas(pod, samples.get(samples.size() - 1))) {
+                samples.add(pod);
+            }
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Replicas share their spec.
+    private static boolean areReplicas(Pod pod, Pod other) {
+        return pod.spec() == other.spec()
+                && pod.controller() != null
+                && pod.controller().equals(other.controller())
+                && !pod.isStatic()
+                && !other.isStatic();
     }
 
     static List<String> of(Snapshot snapshot) {
@@ -51,7 +68,7 @@ final class Gaps {
                 .toList();
         return kinds.isEmpty()
                 ? Optional.empty()
-                : Optional.of("The snapshot holds only some of its  " + String.join(", ", kinds)
+                : Optional.of("The snapshot holds only some of its " + String.join(", ", kinds)
                         + "; the rest are not taken into account.");
     }
 
@@ -70,7 +87,7 @@ final class Gaps {
     }
 
     private Optional<String> inferredOwners() {
-        long owners = live.stream()
+        long owners = samples.stream()
                 .filter(pod -> isInferred(pod.controller()) || isInferred(snapshot.workloadOf(pod)))
                 .map(snapshot::workloadOf)
                 .distinct()
@@ -138,7 +155,7 @@ final class Gaps {
 
     /** The effect, if any pod that could move is subject to it. */
     private @Nullable String when(Predicate<Pod> affected, String effect) {
-        return live.stream().anyMatch(pod -> !pod.isNodeBound() && affected.test(pod)) ? effect : null;
+        return samples.stream().anyMatch(pod -> !pod.isNodeBound() && affected.test(pod)) ? effect : null;
     }
 
     private static boolean selectsNamespaces(Pod pod) {

@@ -112,7 +112,7 @@ final class Inventory implements ObjectStream.Sink {
 
     Instant newestTime() {
         return Stream.<Copies<?>>concat(Stream.of(nodes, pods, controllers), others.values().stream())
-                .flatMap(Copies::times)
+                .map(Copies::newestTime)
                 .max(Comparator.naturalOrder())
                 .filter(stated::isBefore)
                 .orElse(stated);

@@ -71,7 +71,7 @@ final class Metadata {
     /** A resource list, sorted by name. */
     static Map<String, BigDecimal> quantities(Value resources) {
         Map<String, BigDecimal> quantities = new TreeMap<>();
-        resources.entries().forEach((name, value) -> quantities.put(name, nonNegative(value)));
+        resources.forEach((name, value) -> quantities.put(name, nonNegative(value)));
         return Collections.unmodifiableMap(quantities);
     }
 

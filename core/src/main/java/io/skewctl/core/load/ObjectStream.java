@@ -2,6 +2,7 @@ package io.skewctl.core.load;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skewctl.core.document.Mapping;
 import io.skewctl.core.document.Projection;
 import io.skewctl.core.document.Token;
 import io.skewctl.core.document.Tokens;
@@ -10,7 +11,6 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,7 +49,7 @@ final class ObjectStream {
     /** An object or list as far as it has been read. Its {@code apiVersion} and {@code kind} may come last. */
     private static final class Draft {
         final int line;
-        final Map<String, Object> tree = new LinkedHashMap<>();
+        final Mapping tree = new Mapping();
         final Set<Kind> itemKinds = EnumSet.noneOf(Kind.class);
         /** Items that wait to learn their kind from this list. */
         final List<Draft> untyped = new ArrayList<>();
@@ -253,12 +253,13 @@ final class ObjectStream {
     }
 
     private Value typedTree(Draft draft, Kind kind) {
-        Map<Object, Object> tree = new LinkedHashMap<>();
+        Mapping tree = new Mapping();
         if (draft.apiVersion != null) {
-            tree.put("apiVersion", draft.apiVersion);
+            tree.add("apiVersion", draft.apiVersion);
         }
-        tree.put("kind", kind.toString());
-        tree.putAll(draft.needsTrim ? (Map<?, ?>) kind.fields().trim(draft.tree) : draft.tree);
+        tree.add("kind", kind.toString());
+        Map<?, ?> fields = draft.needsTrim ? (Map<?, ?>) kind.fields().trim(draft.tree) : draft.tree;
+        fields.forEach((key, value) -> tree.add((String) key, value));
         return Value.of(tokens.origin(), draft.line, tree);
     }
 }

@@ -18,6 +18,9 @@ record PodAffinityReader(String namespace, Map<String, String> labels) {
 
     /** What, besides their own text, the terms under {@code affinity} depend on. Compares by value. */
     static List<Object> context(Value affinity, String namespace, Map<String, String> labels) {
+        if (affinity.isAbsent()) {
+            return List.of();
+        }
         PodAffinityReader reader = new PodAffinityReader(namespace, labels);
         List<Object> context = new ArrayList<>(0);
         for (Value side : List.of(affinity.get("podAffinity"), affinity.get("podAntiAffinity"))) {

@@ -8,17 +8,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads restarts, reasons and exit codes, keeping one instance of each distinct result. */
+/** Reads restarts, reasons and exit codes, once for all the pods whose statuses agree. */
 final class PodHealthReader {
-    private final Map<PodHealth, PodHealth> known = new HashMap<>(Map.of(PodHealth.FINE, PodHealth.FINE));
+    private final Map<List<Object>, PodHealth> known = new HashMap<>();
 
     PodHealth read(Value status) {
-        PodHealth health = new PodHealth(
-                status.get("reason").text(""),
-                states(status.get("containerStatuses")),
-                states(status.get("initContainerStatuses")),
-                states(status.get("ephemeralContainerStatuses")));
-        return known.computeIfAbsent(health, same -> same);
+        String reason = status.get("reason").text("");
+        Value main = status.get("containerStatuses");
+        Value init = status.get("initContainerStatuses");
+        Value ephemeral = status.get("ephemeralContainerStatuses");
+        return known.computeIfAbsent(
+                List.of(reason, main.tree(), init.tree(), ephemeral.tree()),
+                unused -> new PodHealth(reason, states(main), states(init), states(ephemeral)));
     }
 
     private static ContainerStates states(Value statuses) {

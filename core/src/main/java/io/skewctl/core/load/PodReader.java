@@ -8,8 +8,10 @@ import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.PodStatus;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads pods. */
 final class PodReader {
@@ -17,6 +19,9 @@ final class PodReader {
     private final PodSpecs specs;
     private final Resizes resizes = new Resizes();
     private final PodHealthReader health = new PodHealthReader();
+    private final Map<List<Object>, Owners> knownOwners = new HashMap<>();
+
+    private record Owners(@Nullable Owner controller, List<Owner> others) {}
 
     PodReader(Shared shared, PodSpecs specs) {
         this.shared = shared;
@@ -26,9 +31,7 @@ final class PodReader {
     Pod read(Value pod) {
         String namespace = shared.text(Metadata.namespace(pod));
         Map<String, String> labels = shared.map(Metadata.labels(pod));
-        Owner controller = Metadata.controller(pod);
-        List<Owner> otherOwners = Metadata.owners(pod, false);
-        otherOwners.replaceAll(shared::owner);
+        Owners owners = ownersOf(pod, namespace);
         String nodeName = pod.get("spec").get("nodeName").textOrNull();
         PodSpec spec = specs.read(pod.get("spec"), namespace, labels);
         return new Pod(
@@ -37,13 +40,19 @@ final class PodReader {
                 pod.get("metadata").get("uid").text(""),
                 labels,
                 shared.map(Metadata.annotations(pod)),
-                controller == null ? null : shared.owner(controller),
-                List.copyOf(otherOwners),
+                owners.controller(),
+                owners.others(),
                 Metadata.created(pod),
                 Metadata.isTerminating(pod),
                 nodeName == null ? null : shared.text(nodeName),
                 spec,
                 status(pod, spec));
+    }
+
+    private Owners ownersOf(Value pod, String namespace) {
+        return knownOwners.computeIfAbsent(
+                List.of(namespace, pod.get("metadata").get("ownerReferences").tree()),
+                unused -> new Owners(Metadata.controller(pod), List.copyOf(Metadata.owners(pod, false))));
     }
 
     private PodStatus status(Value pod, PodSpec spec) {

@@ -1,5 +1,6 @@
 package io.skewctl.core.load;
 
+import io.skewctl.core.document.Mapping;
 import io.skewctl.core.document.Selectors;
 import io.skewctl.core.document.Value;
 import io.skewctl.core.model.Demand;
@@ -21,7 +22,7 @@ final class PodSpecs {
     private static final List<String> DEMAND_FIELDS =
             List.of("containers", "initContainers", "resources", "overhead", "hostNetwork");
 
-    private record Key(Map<String, Object> fields, List<Volume> volumes, Object affinityContext) {}
+    private record Key(Mapping fields, List<Volume> volumes, Object affinityContext) {}
 
     private final Shared shared;
     private final Map<Key, PodSpec> specs = new HashMap<>();
@@ -37,10 +38,12 @@ final class PodSpecs {
     }
 
     PodSpec read(Value spec, String namespace, Map<String, String> labels) {
-        Map<String, Object> fields = new HashMap<>();
-        spec.entries().forEach((name, value) -> fields.put(name, value.tree()));
-        fields.remove("nodeName");
-        fields.remove("volumes");
+        Mapping fields = new Mapping();
+        spec.forEach((name, value) -> {
+            if (!name.equals("nodeName") && !name.equals("volumes")) {
+                fields.add(name, parts.computeIfAbsent(value.tree(), same -> same));
+            }
+        });
         List<Volume> volumes = volumes(spec.get("volumes"));
         Key key = new Key(fields, volumes, PodAffinityReader.context(spec.get("affinity"), namespace, labels));
         PodSpec known = specs.get(key);
@@ -48,7 +51,7 @@ final class PodSpecs {
             return known;
         }
         PodSpec converted = convert(spec, volumes, new PodAffinityReader(namespace, labels));
-        fields.replaceAll((name, tree) -> parts.computeIfAbsent(tree, same -> same));
+
         specs.put(key, converted);
         if (spec.get("priority").isAbsent()) {
             withoutPriority.add(converted);
@@ -103,7 +106,7 @@ final class PodSpecs {
     private static List<Volume> volumes(Value volumes) {
         List<Volume> kept = new ArrayList<>();
         for (Value volume : volumes.items()) {
-            volume.entries().forEach((type, source) -> {
+            volume.forEach((type, source) -> {
                 if (!type.equals("name") && source.isPresent()) {
                     kept.add(volume(volume.get("name").text(""), type, source));
                 }

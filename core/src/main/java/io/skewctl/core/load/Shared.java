@@ -1,7 +1,6 @@
 package io.skewctl.core.load;
 
 import io.skewctl.core.document.Value;
-import io.skewctl.core.model.Owner;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,14 +10,10 @@ import java.util.Map;
 final class Shared {
     private final Map<String, String> texts = new HashMap<>();
     private final Map<Object, Map<String, String>> maps = new HashMap<>();
-    private final Map<Owner, Owner> owners = new HashMap<>();
 
     String text(String text) {
-        return texts.computeIfAbsent(text, same -> same);
-    }
-
-    Owner owner(Owner owner) {
-        return owners.computeIfAbsent(owner, same -> same);
+        String known = texts.putIfAbsent(text, text);
+        return known == null ? text : known;
     }
 
     /** Labels or annotations. */

@@ -37,6 +37,16 @@ public record LabelSelector(List<Requirement> requirements) {
         return requirements.isEmpty();
     }
 
+    /** The labels, each with its one value, that whatever it selects must have. */
+    public List<Map.Entry<String, String>> requiredLabels() {
+        return requirements.stream()
+                .filter(requirement -> requirement.operator() == Requirement.Operator.IN
+                        && requirement.values().size() == 1)
+                .map(requirement ->
+                        Map.entry(requirement.key(), requirement.values().get(0)))
+                .toList();
+    }
+
     public boolean matches(Map<String, String> labels) {
         for (Requirement requirement : requirements) {
             if (!requirement.matches(labels)) {

@@ -2,6 +2,7 @@ package io.skewctl.core.model;
 
 import java.util.Comparator;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An object's controller, or the top-level workload that a chain of controllers ends in.
@@ -18,6 +19,21 @@ public record Owner(String group, String kind, String namespace, String name) im
     /** Whether this is Kubernetes' own kind of that name, and not a custom resource that borrows it. */
     public boolean is(String builtInKind) {
         return kind.equals(builtInKind) && BUILT_IN_GROUPS.contains(group);
+    }
+
+    // The generated equals and hashCode take long to warm up, and each pod's owner is looked up several times.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Owner that
+                && name.equals(that.name)
+                && namespace.equals(that.namespace)
+                && kind.equals(that.kind)
+                && group.equals(that.group);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * (31 * name.hashCode() + namespace.hashCode()) + kind.hashCode();
     }
 
     @Override

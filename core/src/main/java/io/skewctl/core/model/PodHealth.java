@@ -1,7 +1,7 @@
 package io.skewctl.core.model;
 
 /**
- * What has gone wrong with a pod, as far as its status says. Pods that agree share one instance.
+ * What has gone wrong with a pod, as far as its status says.
  *
  * @param reason {@code status.reason}, such as {@code Evicted}; empty for none
  */

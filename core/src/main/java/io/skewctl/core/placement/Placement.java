@@ -26,7 +26,10 @@ public final class Placement {
     private final List<List<Replica>> holders = new ArrayList<>();
     private final long[][] requested;
     private final long[][] scored;
+
+    /** By node, how often its totals have changed. Rolling back counts too. */
     private final int[] changes;
+
     private final BitSet present = new BitSet();
     private final BitSet cordoned = new BitSet();
     private final List<Runnable> journal = new ArrayList<>();
@@ -118,9 +121,9 @@ public final class Placement {
         return resource < scored.length ? scored[resource] : requested[resource];
     }
 
-    /** By node, a number that differs whenever its totals may. */
-    public int[] changes() {
-        return changes;
+    /** Starts to follow which nodes' totals change. */
+    public StaleNodes watch() {
+        return new StaleNodes(changes);
     }
 
     public long free(int resource, int node) {

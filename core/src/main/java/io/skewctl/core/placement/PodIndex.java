@@ -5,17 +5,15 @@ import io.skewctl.core.model.Namespace;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.PodAffinity;
 import io.skewctl.core.model.PodAffinityTerm;
-import io.skewctl.core.model.Requirement;
 import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.model.Weighted;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts pods into shapes, and keeps the {@link PodCounts} that spreading and pod affinity read. */
@@ -25,7 +23,9 @@ public final class PodIndex {
     private final Map<ShapeKey, Shape> shapes = new LinkedHashMap<>();
     private final Map<Map.Entry<String, String>, List<Shape>> shapesByLabel = new HashMap<>();
     private final Map<Query, PodCounts> queries = new HashMap<>();
-    private final Map<CarriedTerm, PodCounts> carriers = new LinkedHashMap<>();
+    private final SelectorIndex<Map.Entry<Query, PodCounts>> queriesBySelector = new SelectorIndex<>();
+    private final Map<CarriedTerm, PodCounts> carriers = new HashMap<>();
+    private final SelectorIndex<Map.Entry<CarriedTerm, PodCounts>> carriersBySelector = new SelectorIndex<>();
 
     /**
      * An affinity term of pods in the cluster, which acts on the pods that it matches.
@@ -75,9 +75,16 @@ public final class PodIndex {
         return queries.computeIfAbsent(new Query(terms, true), this::count);
     }
 
-    /** Where the pods that carry each term are. It grows as new shapes appear. */
-    public Map<CarriedTerm, PodCounts> carriers() {
-        return Collections.unmodifiableMap(carriers);
+    /** The terms that match the pod, each with where the pods that carry it are. */
+    public List<Map.Entry<CarriedTerm, PodCounts>> termsAbout(Pod pod) {
+        return carriersBySelector.candidates(pod.labels()).stream()
+                .filter(carried -> matches(carried.getKey().term(), pod))
+                .toList();
+    }
+
+    /** How many distinct terms pods carry. It grows as new shapes appear. */
+    public int carriedTerms() {
+        return carriersBySelector.size();
     }
 
     public boolean matches(PodAffinityTerm term, Pod pod) {
@@ -106,26 +113,38 @@ public final class PodIndex {
                 .forEach((key, value) -> shapesByLabel
                         .computeIfAbsent(Map.entry(key, value), unused -> new ArrayList<>())
                         .add(shape));
-        queries.forEach((query, counts) -> {
-            if (matches(query, shape)) {
-                shape.countedIn.add(counts);
+        for (Map.Entry<Query, PodCounts> query : queriesBySelector.candidates(pod.labels())) {
+            if (matches(query.getKey(), shape)) {
+                shape.countedIn.add(query.getValue());
             }
-        });
+        }
         carry(shape, pod.spec().affinity(), 1);
         carry(shape, pod.spec().antiAffinity(), -1);
         return shape;
     }
 
     private void carry(Shape shape, PodAffinity affinity, int sign) {
-        Consumer<CarriedTerm> carry =
-                term -> shape.countedIn.add(carriers.computeIfAbsent(term, unused -> new PodCounts(true)));
-        affinity.required().forEach(term -> carry.accept(new CarriedTerm(term, true, sign)));
-        affinity.preferred().forEach(term -> carry.accept(new CarriedTerm(term.term(), false, sign * term.weight())));
+        for (PodAffinityTerm term : affinity.required()) {
+            shape.countedIn.add(carriersOf(new CarriedTerm(term, true, sign)));
+        }
+        for (Weighted<PodAffinityTerm> wish : affinity.preferred()) {
+            shape.countedIn.add(carriersOf(new CarriedTerm(wish.term(), false, sign * wish.weight())));
+        }
+    }
+
+    private PodCounts carriersOf(CarriedTerm carried) {
+        return carriers.computeIfAbsent(carried, unused -> {
+            PodCounts counts = new PodCounts(true);
+            carriersBySelector.add(carried.term().selector(), Map.entry(carried, counts));
+            return counts;
+        });
     }
 
     private PodCounts count(Query query) {
         PodCounts counts = new PodCounts(query.countsTerminating());
-        for (Shape shape : narrowestCandidates(query.allOf().get(0).selector())) {
+        LabelSelector selector = query.allOf().get(0).selector();
+        queriesBySelector.add(selector, Map.entry(query, counts));
+        for (Shape shape : narrowestCandidates(selector)) {
             if (matches(query, shape)) {
                 shape.countedIn.add(counts);
                 shape.replicas.stream()
@@ -138,13 +157,9 @@ public final class PodIndex {
 
     private Collection<Shape> narrowestCandidates(LabelSelector selector) {
         Collection<Shape> narrowest = shapes.values();
-        for (Requirement requirement : selector.requirements()) {
-            if (requirement.operator() == Requirement.Operator.IN
-                    && requirement.values().size() == 1) {
-                List<Shape> labelled = shapesByLabel.getOrDefault(
-                        Map.entry(requirement.key(), requirement.values().get(0)), List.of());
-                narrowest = labelled.size() < narrowest.size() ? labelled : narrowest;
-            }
+        for (Map.Entry<String, String> label : selector.requiredLabels()) {
+            List<Shape> labelled = shapesByLabel.getOrDefault(label, List.of());
+            narrowest = labelled.size() < narrowest.size() ? labelled : narrowest;
         }
         return narrowest;
     }

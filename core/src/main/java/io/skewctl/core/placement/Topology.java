@@ -15,6 +15,7 @@ public final class Topology {
     private final List<String> values = new ArrayList<>();
     private final List<BitSet> members = new ArrayList<>();
     private final BitSet labelled = new BitSet();
+    private final int labelledCount;
 
     Topology(String key, List<Node> nodes) {
         this.key = key;
@@ -34,6 +35,7 @@ public final class Topology {
             members.get(domains[node]).set(node);
             labelled.set(node);
         }
+        labelledCount = labelled.cardinality();
     }
 
     public String key() {
@@ -56,6 +58,31 @@ public final class Topology {
     /** Shared; not to be changed. */
     public BitSet members(int domain) {
         return members.get(domain);
+    }
+
+    /** Adds the nodes of this one's domain to a set; none if it lacks the label. */
+    public void addDomainOf(int node, BitSet nodes) {
+        if (domains[node] < 0) {
+            return;
+        }
+        if (size() == labelledCount) {
+            nodes.set(node);
+        } else {
+            nodes.or(members.get(domains[node]));
+        }
+    }
+
+    /** How many domains the nodes are in. A missing label counts as a domain of its own. */
+    public int domainsAmong(int[] nodes) {
+        int most = size() + (labelledCount < domains.length ? 1 : 0);
+        boolean[] seen = new boolean[size() + 1];
+        int count = 0;
+        for (int i = 0; i < nodes.length && count < most; i++) {
+            int slot = domains[nodes[i]] + 1;
+            count += seen[slot] ? 0 : 1;
+            seen[slot] = true;
+        }
+        return count;
     }
 
     /** By domain: 0 if one of these nodes is in it, and else {@code absent}. The nodes must have the label. */

@@ -4,12 +4,11 @@ import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Pod;
-import io.skewctl.core.model.Requirement;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.report.NodeOwner;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What lets whoever carries a step out find its objects in the live cluster. */
@@ -48,15 +47,9 @@ final class Handles {
         if (controller == null || controller.inferred()) {
             return "";
         }
-        StringJoiner selector = new StringJoiner(",");
-        for (Requirement requirement : controller.selector().requirements()) {
-            if (requirement.operator() == Requirement.Operator.IN
-                    && requirement.values().size() == 1) {
-                selector.add(requirement.key() + "="
-                        + requirement.values().iterator().next());
-            }
-        }
-        return selector.toString();
+        return controller.selector().requiredLabels().stream()
+                .map(label -> label.getKey() + "=" + label.getValue())
+                .collect(Collectors.joining(","));
     }
 
     static @Nullable String controllerOf(Pod pod) {

@@ -39,8 +39,7 @@ public final class Forecast {
     }
 
     public boolean fitsAny(IntPredicate nodes) {
-        return decisions.stream()
-                .anyMatch(decision -> Arrays.stream(decision.feasible()).anyMatch(nodes));
+        return decisions.stream().anyMatch(decision -> decision.feasible().anyMatch(nodes));
     }
 
     public boolean couldLandOn(int node) {
@@ -51,13 +50,13 @@ public final class Forecast {
     public BitSet rivals(IntPredicate welcome) {
         BitSet rivals = new BitSet();
         for (Decision decision : decisions) {
-            int[] feasible = decision.feasible();
-            int best = Arrays.stream(feasible)
+
+            int best = decision.feasible()
                     .filter(welcome)
                     .map(decision::total)
                     .max()
                     .orElse(Integer.MIN_VALUE);
-            Arrays.stream(feasible)
+            decision.feasible()
                     .filter(node -> !welcome.test(node) && (decision.isSampled() || decision.total(node) >= best))
                     .forEach(rivals::set);
         }

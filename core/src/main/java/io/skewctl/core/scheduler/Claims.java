@@ -57,6 +57,9 @@ final class Claims {
     }
 
     List<Use> of(Shape pod) {
+        if (!pod.holdsPortsOrVolumes()) {
+            return List.of();
+        }
         return uses.computeIfAbsent(pod, unused -> {
             List<Use> found = new ArrayList<>();
             String namespace = pod.sample().namespace();

@@ -12,44 +12,61 @@ import java.util.stream.IntStream;
 public final class Decision {
     private final int[] nodes;
     private final int sampleSize;
-    private final int[] totals;
-    private final int[] candidates;
     private final List<Part> parts = new ArrayList<>();
 
+    /** By position in {@link #nodes}, without the flat scores, which change no node's rank. */
+    private final int[] totals;
+
+    private final int flatTotal;
+    private final int[] candidates;
+
+    /** What one scorer gave. {@code scores} is empty if the scoring is flat. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Part(String plugin, int weight, Scorer.Scoring scoring, int[] scores) {}
+    private record Part(String plugin, int weight, Scorer.Scoring scoring, int[] scores) {
+        int at(int position) {
+            return weight * (scoring instanceof Scorer.Flat flat ? flat.score() : scores[position]);
+        }
+    }
 
     /** {@code nodes} are in ascending order. */
     Decision(Framework framework, Shape pod, int[] nodes, int sampleSize) {
         this.nodes = nodes;
         this.sampleSize = sampleSize;
         totals = new int[nodes.length];
-        framework.scorers.forEach((plugin, scorer) -> {
-            Scorer.Scoring scoring = scorer.scoring(pod);
+        int flat = 0;
+        for (Framework.WeightedScorer each : framework.scorers) {
+            Scorer.Scoring scoring = each.scorer().scoring(pod);
             if (scoring != null) {
-                int weight = framework.weight(plugin);
-                int[] scores = scoring.score(nodes);
-                for (int i = 0; i < scores.length; i++) {
-                    totals[i] += weight * scores[i];
-                }
-                parts.add(new Part(plugin, weight, scoring, scores));
+                int[] scores = scoring instanceof Scorer.Flat ? new int[0] : scoring.score(nodes);
+                Part part = new Part(each.name(), each.weight(), scoring, scores);
+                parts.add(part);
+                add(totals, part.weight(), scores);
+                flat += scoring instanceof Scorer.Flat ? part.at(0) : 0;
             }
-        });
+        }
+        flatTotal = flat;
         candidates = tiedForTheTop(nodes, totals);
     }
 
-    private static int[] tiedForTheTop(int[] nodes, int[] totals) {
-        int top = Integer.MIN_VALUE;
-        for (int total : totals) {
-            top = Math.max(top, total);
+    private static void add(int[] sums, int weight, int[] scores) {
+        for (int i = 0; i < scores.length; i++) {
+            sums[i] += weight * scores[i];
         }
-        IntStream.Builder tied = IntStream.builder();
-        for (int i = 0; i < nodes.length; i++) {
-            if (totals[i] == top) {
-                tied.add(nodes[i]);
+    }
+
+    private static int[] tiedForTheTop(int[] nodes, int[] totals) {
+        int[] tied = new int[16];
+        int count = 0;
+        int top = Integer.MIN_VALUE;
+        for (int i = 0; i < totals.length; i++) {
+            if (totals[i] >= top) {
+                count = totals[i] > top ? 0 : count;
+                top = totals[i];
+                tied = count < tied.length ? tied : Arrays.copyOf(tied, 4 * count);
+                tied[count++] = nodes[i];
             }
         }
-        return tied.build().toArray();
+        return Arrays.copyOf(tied, count);
     }
 
     public boolean isEmpty() {
@@ -57,8 +74,8 @@ public final class Decision {
     }
 
     /** In ascending order. */
-    public int[] feasible() {
-        return nodes.clone();
+    public IntStream feasible() {
+        return Arrays.stream(nodes);
     }
 
     public boolean isFeasible(int node) {
@@ -86,39 +103,40 @@ public final class Decision {
         if (position < 0) {
             return false;
         }
-        if (!isSampled()) {
-            return Arrays.binarySearch(candidates, node) >= 0;
+        return isSampled() ? couldWinASample(position) : Arrays.binarySearch(candidates, node) >= 0;
+    }
+
+    /** A node loses if every possible sample holds another that beats it under any normalisation. */
+    private boolean couldWinASample(int position) {
+        int[] absolute = totals.clone();
+        List<Scorer.Relative> relatives = new ArrayList<>();
+        for (Part part : parts) {
+            if (part.scoring() instanceof Scorer.Relative relative) {
+                relatives.add(relative);
+                add(absolute, -part.weight(), part.scores());
+            }
         }
-        // It loses if every possible sample holds a node that beats it under any normalisation.
         int beatable = 0;
         for (int i = 0; i < nodes.length && beatable < sampleSize; i++) {
-            beatable += alwaysBeats(i, position) ? 0 : 1;
+            boolean beats = absolute[i] > absolute[position];
+            for (int r = 0; beats && r < relatives.size(); r++) {
+                beats = relatives.get(r).noWorse(nodes[i], nodes[position]);
+            }
+            beatable += beats ? 0 : 1;
         }
         return beatable >= sampleSize;
     }
 
-    private boolean alwaysBeats(int position, int other) {
-        int lead = 0;
-        for (Part part : parts) {
-            if (!(part.scoring() instanceof Scorer.Relative relative)) {
-                lead += part.weight() * (part.scores()[position] - part.scores()[other]);
-            } else if (!relative.noWorse(nodes[position], nodes[other])) {
-                return false;
-            }
-        }
-        return lead > 0;
-    }
-
     /** Of a feasible node. */
     public int total(int node) {
-        return totals[Arrays.binarySearch(nodes, node)];
+        return flatTotal + totals[Arrays.binarySearch(nodes, node)];
     }
 
     /** The normalised and weighted scores of a feasible node, by plugin. */
     public Map<String, Integer> scores(int node) {
         int position = Arrays.binarySearch(nodes, node);
         Map<String, Integer> scores = new LinkedHashMap<>();
-        parts.forEach(part -> scores.put(part.plugin(), part.weight() * part.scores()[position]));
+        parts.forEach(part -> scores.put(part.plugin(), part.at(position)));
         return scores;
     }
 }

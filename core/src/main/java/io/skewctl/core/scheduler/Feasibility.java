@@ -30,9 +30,15 @@ public final class Feasibility {
     }
 
     public boolean allows(int node) {
-        return present.get(node)
-                && !heldForNominees.containsKey(node)
-                && checks.values().stream().allMatch(check -> check.passes(node));
+        if (!present.get(node) || heldForNominees.containsKey(node)) {
+            return false;
+        }
+        for (Filter.Check check : checks.values()) {
+            if (!check.passes(node)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether every filter that refuses the node might relent if pods left it. */

@@ -2,8 +2,8 @@ package io.skewctl.core.scheduler;
 
 import io.skewctl.core.model.KubeVersion;
 import io.skewctl.core.placement.Placement;
-import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.SchedulerConfig;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,12 +12,11 @@ import java.util.Map;
 final class Framework {
     final SchedulerConfig.Profile profile;
     final Map<String, Filter> filters = new LinkedHashMap<>();
-    final Map<String, Scorer> scorers = new LinkedHashMap<>();
-    /** Most pods have no ports or volumes, and need not be asked about them. */
-    private final Map<String, Filter> plainFilters;
-
+    final List<WeightedScorer> scorers = new ArrayList<>();
     final PodTopologySpread spread;
     final InterPodAffinity podAffinity;
+
+    record WeightedScorer(String name, int weight, Scorer scorer) {}
 
     Framework(Placement placement, Claims claims, SchedulerConfig.Profile profile, KubeVersion version) {
         this.profile = profile;
@@ -43,20 +42,11 @@ final class Framework {
             if (plugin instanceof Filter filter && profile.filters().contains(name)) {
                 filters.put(name, filter);
             }
-            if (plugin instanceof Scorer scorer && profile.scorers().containsKey(name)) {
-                scorers.put(name, scorer);
+            Integer weight = profile.scorers().get(name);
+            if (plugin instanceof Scorer scorer && weight != null) {
+                scorers.add(new WeightedScorer(name, weight, scorer));
             }
         }
-        plainFilters = new LinkedHashMap<>(filters);
-        plainFilters.keySet().removeIf(name -> name.contains("Volume") || name.equals("NodePorts"));
-    }
-
-    Map<String, Filter> filtersFor(Shape pod) {
-        return pod.holdsPortsOrVolumes() ? filters : plainFilters;
-    }
-
-    int weight(String scorer) {
-        return profile.scorers().getOrDefault(scorer, 0);
     }
 
     /** How many feasible nodes kube-scheduler looks for before it stops filtering. */

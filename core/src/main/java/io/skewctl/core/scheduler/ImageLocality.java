@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Prefers nodes that already have the pod's images, and so pulls a replacement back to its old node. */
 final class ImageLocality implements Scorer {
@@ -19,7 +20,7 @@ final class ImageLocality implements Scorer {
     private final Placement placement;
     private final boolean initContainersCount;
     private final Map<Shape, List<Image>> used = new HashMap<>();
-    private final Map<String, Image> images = new HashMap<>();
+    private @Nullable Map<String, Image> images;
 
     /** {@code bytes} is the first size seen under the name, as in upstream's cache. */
     private record Image(long bytes, BitSet nodes) {}
@@ -27,14 +28,23 @@ final class ImageLocality implements Scorer {
     ImageLocality(Placement placement, KubeVersion version) {
         this.placement = placement;
         initContainersCount = version.atLeast(30);
-        for (int node = 0; node < placement.nodes().size(); node++) {
-            for (Map.Entry<String, Long> image :
-                    placement.nodes().get(node).images().entrySet()) {
-                images.computeIfAbsent(image.getKey(), unused -> new Image(image.getValue(), new BitSet()))
-                        .nodes()
-                        .set(node);
+    }
+
+    /** Made on first use, since an analysis only filters. */
+    private Map<String, Image> images() {
+        if (images == null) {
+            Map<String, Image> found = new HashMap<>();
+            for (int node = 0; node < placement.nodes().size(); node++) {
+                for (Map.Entry<String, Long> image :
+                        placement.nodes().get(node).images().entrySet()) {
+                    found.computeIfAbsent(image.getKey(), unused -> new Image(image.getValue(), new BitSet()))
+                            .nodes()
+                            .set(node);
+                }
             }
+            images = found;
         }
+        return images;
     }
 
     @Override
@@ -46,19 +56,17 @@ final class ImageLocality implements Scorer {
                 unused -> containers.stream()
                         .map(Container::image)
                         .map(name ->
-                                images.get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest"))
+                                images().get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest"))
                         .filter(Objects::nonNull)
                         .toList());
-        long ceiling = cached.stream()
-                .mapToLong(image -> (long) (image.bytes()
-                        * Math.min(
-                                1,
-                                (double) image.nodes().cardinality()
-                                        / placement.present().cardinality())))
-                .sum();
+        double present = placement.present().cardinality();
+        long ceiling = 0;
+        for (Image image : cached) {
+            ceiling += (long) (image.bytes() * Math.min(1, image.nodes().cardinality() / present));
+        }
         if (ceiling <= LEAST) {
             // The usual case in a large cluster, where an application's image is on few nodes.
-            return nodes -> new int[nodes.length];
+            return new Flat(0);
         }
         return nodes -> {
             int[] scores = new int[nodes.length];

@@ -44,7 +44,7 @@ final class InterPodAffinity implements Filter, Scorer {
     }
 
     private Terms termsOf(Shape pod) {
-        int carriers = placement.index().carriers().size();
+        int carriers = placement.index().carriedTerms();
         return terms.compute(
                 pod, (unused, known) -> known != null && known.carriers() == carriers ? known : collect(pod));
     }
@@ -58,17 +58,16 @@ final class InterPodAffinity implements Filter, Scorer {
         anti.preferred().forEach(wish -> scored.add(own(wish.term(), -wish.weight())));
         boolean skipsScoring = ignoresExistingPreferences && scored.isEmpty();
         List<Pull> shunnedBy = new ArrayList<>();
-        index.carriers().forEach((carried, pods) -> {
-            if (!index.matches(carried.term(), pod.sample())) {
-                return;
-            }
+        for (Map.Entry<PodIndex.CarriedTerm, PodCounts> about : index.termsAbout(pod.sample())) {
+            PodIndex.CarriedTerm carried = about.getKey();
+            PodCounts pods = about.getValue();
             int weight = carried.required() ? hardAffinityWeight : carried.weight();
             if (carried.required() && carried.weight() < 0) {
                 shunnedBy.add(pull(carried.term(), pods, 0));
             } else if (!skipsScoring) {
                 scored.add(pull(carried.term(), pods, weight));
             }
-        });
+        }
         return new Terms(
                 affinity.required().stream()
                         .map(term -> pull(term, index.matching(affinity.required()), 0))
@@ -76,7 +75,7 @@ final class InterPodAffinity implements Filter, Scorer {
                 anti.required().stream().map(term -> own(term, 0)).toList(),
                 shunnedBy,
                 scored,
-                index.carriers().size());
+                index.carriedTerms());
     }
 
     private Pull own(PodAffinityTerm term, int weight) {
@@ -91,9 +90,8 @@ final class InterPodAffinity implements Filter, Scorer {
     private static BitSet near(Pull pull) {
         BitSet near = new BitSet();
         pull.pods().forEach((node, count) -> {
-            int domain = pull.topology().domainOf(node);
-            if (domain >= 0 && !near.get(node)) {
-                near.or(pull.topology().members(domain));
+            if (!near.get(node)) {
+                pull.topology().addDomainOf(node, near);
             }
         });
         return near;

@@ -27,7 +27,7 @@ final class NodePorts implements Filter {
 
     @Override
     public @Nullable Check check(Shape pod) {
-        List<HostPort> wanted = portsOf(pod);
+        List<HostPort> wanted = pod.holdsPortsOrVolumes() ? portsOf(pod) : List.of();
         return wanted.isEmpty() ? null : new Conflicts(node -> conflict(wanted, node));
     }
 

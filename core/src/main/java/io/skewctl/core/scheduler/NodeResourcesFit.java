@@ -1,13 +1,10 @@
 package io.skewctl.core.scheduler;
 
-import io.skewctl.core.model.Quantity;
 import io.skewctl.core.model.Resources;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.SchedulerConfig;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +16,7 @@ final class NodeResourcesFit implements Filter, Scorer {
     private final NodeTable nodes;
     private final SchedulerConfig.Fit args;
     private final Map<Shape, Check> checks = new HashMap<>();
+    private final Map<List<Long>, Room> rooms = new HashMap<>();
     private final Map<Shape, Scoring> scorings = new HashMap<>();
     private final ScoreCache cache;
 
@@ -35,79 +33,16 @@ final class NodeResourcesFit implements Filter, Scorer {
     }
 
     private Check roomFor(Shape pod) {
-        int[] asked = IntStream.range(0, nodes.resources().size())
-                .filter(resource -> pod.request(resource) > 0
-                        && !isIgnored(nodes.resources().get(resource)))
-                .toArray();
-        return new Room(pod, asked);
+        List<Long> size = IntStream.range(0, nodes.resources().size())
+                .mapToObj(resource -> isIgnored(nodes.resources().get(resource)) ? 0 : pod.request(resource))
+                .toList();
+        return rooms.computeIfAbsent(size, unused -> new Room(placement, size, rooms.size() < ScoreCache.MOST_SIZES));
     }
 
     private boolean isIgnored(String resource) {
         return Resources.isExtended(resource)
                 && (args.ignoredResources().contains(resource)
                         || args.ignoredResourceGroups().contains(resource.substring(0, resource.indexOf('/'))));
-    }
-
-    /** The innermost loop of a large plan: a word of the bit set at a time, and with no branch on the outcome. */
-    private static void clearLacking(long[] words, long request, long[] allocatable, long[] requested) {
-        for (int word = 0; word < words.length; word++) {
-            long lacking = 0;
-            for (int node = word * Long.SIZE, end = Math.min(node + Long.SIZE, allocatable.length);
-                    node < end;
-                    node++) {
-                long isNegative = (allocatable[node] - requested[node] - request) >>> 63;
-                lacking |= isNegative << node;
-            }
-            words[word] &= ~lacking;
-        }
-    }
-
-    private final class Room implements Check {
-        private final Shape pod;
-        private final int[] asked;
-
-        Room(Shape pod, int[] asked) {
-            this.pod = pod;
-            this.asked = asked;
-        }
-
-        @Override
-        public boolean passes(int node) {
-            return lacking(node).findAny().isEmpty();
-        }
-
-        @Override
-        public void retain(BitSet candidates) {
-            long[] words = candidates.toLongArray();
-            for (int resource : asked) {
-                clearLacking(words, pod.request(resource), nodes.allocatable(resource), placement.requested(resource));
-            }
-            candidates.and(BitSet.valueOf(words));
-        }
-
-        @Override
-        public List<String> reasons(int node) {
-            return lacking(node).mapToObj(resource -> reason(resource, node)).toList();
-        }
-
-        private String reason(int resource, int node) {
-            if (resource == NodeTable.PODS) {
-                return "has no pod slot: " + placement.requested(resource)[node] + " of "
-                        + nodes.allocatable(resource)[node] + " taken";
-            }
-            String name = nodes.resources().get(resource);
-            return "needs " + Quantity.format(name, pod.request(resource)) + " " + name + ", "
-                    + Quantity.format(name, Math.max(0, placement.free(resource, node))) + " free";
-        }
-
-        @Override
-        public boolean curable(int node) {
-            return lacking(node).allMatch(resource -> pod.request(resource) <= nodes.allocatable(resource)[node]);
-        }
-
-        private IntStream lacking(int node) {
-            return Arrays.stream(asked).filter(resource -> pod.request(resource) > placement.free(resource, node));
-        }
     }
 
     @Override

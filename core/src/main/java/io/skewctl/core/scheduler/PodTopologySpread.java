@@ -172,7 +172,7 @@ final class PodTopologySpread implements Filter, Scorer {
     public @Nullable Scoring scoring(Shape pod) {
         List<Spread> soft = spreadsOf(pod, false);
         if (soft.isEmpty()) {
-            return version.atLeast(28) ? null : Scorer.flat();
+            return version.atLeast(28) ? null : new Flat(MAX_SCORE);
         }
         return new SpreadScoring(soft, version.atLeast(24));
     }

@@ -187,7 +187,7 @@ public final class Scheduler {
 
     private Map<String, Filter.Check> checks(Shape pod) {
         Map<String, Filter.Check> checks = new LinkedHashMap<>();
-        frameworkOf(pod).filtersFor(pod).forEach((plugin, filter) -> {
+        frameworkOf(pod).filters.forEach((plugin, filter) -> {
             Filter.Check check = filter.check(pod);
             if (check != null) {
                 checks.put(plugin, check);

@@ -1,6 +1,7 @@
 package io.skewctl.core.scheduler;
 
 import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.StaleNodes;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +14,9 @@ import java.util.function.IntUnaryOperator;
  */
 final class ScoreCache {
     /** Bounds the memory, which is two arrays over the nodes for each size. */
-    private static final int MOST_SIZES = 500;
+    static final int MOST_SIZES = 500;
+
+    private static final int UNKNOWN = -1;
 
     private final Placement placement;
     private final Map<List<Map.Entry<String, Long>>, Scorer.Scoring> bySize = new HashMap<>();
@@ -38,16 +41,14 @@ final class ScoreCache {
     }
 
     private Scorer.Scoring remembering(IntUnaryOperator score) {
-        int[] changes = placement.changes();
-        int[] known = new int[changes.length];
-        int[] knownAt = new int[changes.length];
-        Arrays.fill(knownAt, -1);
+        StaleNodes stale = placement.watch();
+        int[] known = new int[placement.nodes().size()];
         return nodes -> {
+            stale.forEach(node -> known[node] = UNKNOWN);
             int[] scores = new int[nodes.length];
             for (int i = 0; i < nodes.length; i++) {
                 int node = nodes[i];
-                if (knownAt[node] != changes[node]) {
-                    knownAt[node] = changes[node];
+                if (known[node] == UNKNOWN) {
                     known[node] = score.applyAsInt(node);
                 }
                 scores[i] = known[node];

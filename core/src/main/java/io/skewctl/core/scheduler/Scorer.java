@@ -49,12 +49,13 @@ interface Scorer {
         }
     }
 
-    /** Full marks everywhere: what some scorers give when nothing tells the nodes apart. */
-    static Scoring flat() {
-        return nodes -> {
+    /** The same score everywhere: what a scorer gives when nothing tells the nodes apart. */
+    record Flat(int score) implements Scoring {
+        @Override
+        public int[] score(int[] nodes) {
             int[] scores = new int[nodes.length];
-            Arrays.fill(scores, MAX_SCORE);
+            Arrays.fill(scores, score);
             return scores;
-        };
+        }
     }
 }

@@ -55,7 +55,7 @@ final class TaintToleration implements Filter, Scorer {
                     counts, node -> (int) untolerated(node, tolerations, false).count());
             return Arrays.stream(counts).anyMatch(count -> count > 0)
                     ? new ShareOfMax(node -> counts[node], true)
-                    : Scorer.flat();
+                    : new Flat(MAX_SCORE);
         });
     }
 

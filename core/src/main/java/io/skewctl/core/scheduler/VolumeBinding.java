@@ -33,10 +33,10 @@ final class VolumeBinding implements Filter {
 
     @Override
     public @Nullable Check check(Shape pod) {
-        List<Fixed> each = checks.computeIfAbsent(pod, this::reachOfEachClaim);
-        if (each.isEmpty()) {
+        if (claims.of(pod).isEmpty()) {
             return null;
         }
+        List<Fixed> each = checks.computeIfAbsent(pod, this::reachOfEachClaim);
         BitSet passing = (BitSet) each.get(0).passing().clone();
         each.forEach(check -> check.retain(passing));
         return new Fixed(

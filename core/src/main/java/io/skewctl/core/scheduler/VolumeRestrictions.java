@@ -21,6 +21,9 @@ final class VolumeRestrictions implements Filter {
 
     @Override
     public @Nullable Check check(Shape pod) {
+        if (!pod.holdsPortsOrVolumes()) {
+            return null;
+        }
         for (Claims.Use use : claims.of(pod)) {
             if (use.claim() != null && use.claim().accessModes().contains("ReadWriteOncePod") && isInUse(use.name())) {
                 return new Conflicts(node -> () -> "the ReadWriteOncePod claim " + use.name() + " is in use");

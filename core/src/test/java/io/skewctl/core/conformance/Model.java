@@ -45,7 +45,7 @@ final class Model {
     }
 
     List<String> feasible(Shape pod) {
-        return names(scheduler.decide(pod).feasible());
+        return names(scheduler.decide(pod).feasible().toArray());
     }
 
     /** Weighted; null if the plugin skips the pod. */

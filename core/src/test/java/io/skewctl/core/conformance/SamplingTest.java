@@ -124,11 +124,10 @@ class SamplingTest {
 
         // The real order of the search is unknown, so try arbitrary samples too, and for each node its weakest rivals.
         List<BitSet> samples = new ArrayList<>();
-        List<Integer> shuffled =
-                new ArrayList<>(Arrays.stream(whole.feasible()).boxed().toList());
+        List<Integer> shuffled = new ArrayList<>(whole.feasible().boxed().toList());
         List<Integer> weakestFirst =
                 shuffled.stream().sorted(Comparator.comparingInt(whole::total)).toList();
-        for (int node : whole.feasible()) {
+        for (int node : whole.feasible().toArray()) {
             Collections.shuffle(shuffled, random);
             samples.addAll(List.of(sample(model, node), hundred(node, shuffled), hundred(node, weakestFirst)));
         }
@@ -137,7 +136,7 @@ class SamplingTest {
                         .flatMapToInt(sample -> Arrays.stream(
                                 model.scheduler.decide(pod, sample).candidates())))
                 .allMatch(whole::couldChoose);
-        assertThat(Arrays.stream(whole.feasible())).anyMatch(node -> !whole.couldChoose(node));
+        assertThat(whole.feasible()).anyMatch(node -> !whole.couldChoose(node));
     }
 
     private static BitSet hundred(int node, List<Integer> rivals) {

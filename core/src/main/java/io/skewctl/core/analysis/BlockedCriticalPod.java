@@ -69,8 +69,7 @@ final class BlockedCriticalPod implements Rule {
             return wait.fits().stream().boxed().toList();
         }
         Feasibility feasibility = survey.scheduler.filter(wait.lead().shape());
-        BitSet suitable = feasibility.suitable();
-        suitable.and(survey.placement.present());
+        BitSet suitable = survey.scheduler.suitableNow(wait.lead().shape());
         List<Integer> shortOfRoom = suitable.stream()
                 .filter(node -> feasibility.refusals(node).stream()
                         .allMatch(refusal -> refusal.curable() && ROOM_FILTERS.contains(refusal.plugin())))

@@ -4,6 +4,7 @@ import io.skewctl.core.model.Pod;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.report.Finding.Remedy;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +19,12 @@ final class Crowding {
     private Crowding() {}
 
     static Advice explain(Survey survey, List<Integer> nodes) {
-        List<Replica> pods = survey.movableOn(nodes);
+        BitSet crowded = new BitSet();
+        nodes.forEach(crowded::set);
+        // These are sorted already, and a large cluster has tens of thousands.
+        List<Replica> pods = survey.placement.originals().stream()
+                .filter(pod -> pod.isSettled() && crowded.get(pod.node()) && pod.holdsNode())
+                .toList();
         if (pods.isEmpty()) {
             return new Advice(
                     "DaemonSet, static and terminating pods take the slots.",

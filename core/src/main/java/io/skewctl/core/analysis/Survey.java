@@ -15,10 +15,10 @@ import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.Thresholds;
 import io.skewctl.core.scheduler.Scheduler;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The cluster as every rule sees it, with what more than one of them needs. */
 final class Survey {
@@ -28,12 +28,14 @@ final class Survey {
     final NodeTable nodes;
     final Thresholds thresholds;
     final Roles roles;
-    final Workloads workloads;
+
     final ReservedNodes reserved;
     final List<PeerGroup> peerGroups;
 
     /** The pods that are waiting for a node, and should not be. */
     final List<Wait> waits;
+
+    private @Nullable Workloads workloads;
 
     Survey(Scheduler scheduler, Policy policy) {
         this.scheduler = scheduler;
@@ -42,7 +44,6 @@ final class Survey {
         nodes = placement.nodes();
         thresholds = policy.thresholds();
         roles = new Roles(placement, policy.platformNamespaces());
-        workloads = new Workloads(snapshot);
         reserved = new ReservedNodes(placement);
         peerGroups = PeerGroup.of(placement);
         waits = Wait.of(scheduler);
@@ -61,11 +62,15 @@ final class Survey {
     /** The pods on the nodes that are neither tied to their node nor leaving it, by name. */
     List<Replica> movableOn(List<Integer> where) {
         return where.stream()
-                .flatMap(node -> placement.residents(node).stream())
-                .filter(Replica::holdsNode)
-                .sorted(Comparator.comparing((Replica pod) -> pod.pod().namespace())
-                        .thenComparing(pod -> pod.pod().name()))
+                .flatMap(node -> placement.movers(node).stream())
+                .sorted(Replica.BY_NAME)
                 .toList();
+    }
+
+    /** Made on first use, since only a Pending pod or a partial snapshot needs it. */
+    Workloads workloads() {
+        workloads = workloads != null ? workloads : new Workloads(snapshot);
+        return workloads;
     }
 
     Subject subjectOf(Replica pod) {

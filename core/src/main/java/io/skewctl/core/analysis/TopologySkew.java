@@ -5,6 +5,7 @@ import io.skewctl.core.measure.SpreadSkew;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.SpreadConstraint;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.report.Finding;
@@ -72,7 +73,7 @@ final class TopologySkew implements Rule {
         return controller != null
                 && !controller.inferred()
                 && controller.reportedPods()
-                        <= survey.workloads.podsOf(workload).size();
+                        <= survey.workloads().podsOf(workload).size();
     }
 
     /** A single replica beside its successor, during a rollout. */
@@ -142,7 +143,7 @@ final class TopologySkew implements Rule {
                         + " all change the counts afterwards.",
                 "`skewctl plan --goal balance` finds the evictions that restore the spread.");
         boolean perRevision = constraint.selector().requirements().stream()
-                .anyMatch(requirement -> requirement.key().equals("pod-template-hash"));
+                .anyMatch(requirement -> requirement.key().equals(Pod.TEMPLATE_HASH));
         return perRevision || !subject.kind().equals("Deployment")
                 ? advice
                 : advice.and(new Advice(

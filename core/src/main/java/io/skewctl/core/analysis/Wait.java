@@ -106,7 +106,7 @@ record Wait(Subject subject, List<Replica> pods, Replica lead, BitSet fits, bool
     /** Whether a workload that should be serving has no Ready replica. */
     boolean isOutage(Survey survey) {
         return lead.pod().isReplicated()
-                && survey.workloads.podsOf(survey.snapshot.workloadOf(lead.pod())).stream()
+                && survey.workloads().podsOf(survey.snapshot.workloadOf(lead.pod())).stream()
                         .noneMatch(pod -> pod.status().ready());
     }
 

@@ -57,8 +57,7 @@ final class WaitCause {
                     Cures.of("NodeAffinity"));
         }
         Feasibility feasibility = survey.scheduler.filter(wait.lead().shape());
-        BitSet among = feasibility.suitable();
-        among.and(survey.placement.present());
+        BitSet among = survey.scheduler.suitableNow(wait.lead().shape());
         if (among.isEmpty()) {
             among.or(selected);
         }

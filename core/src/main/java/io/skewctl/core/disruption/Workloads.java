@@ -4,7 +4,6 @@ import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.model.Storage;
-import io.skewctl.core.model.Volume;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +27,7 @@ public final class Workloads {
             Owner workload = snapshot.workloadOf(pod);
             byWorkload.computeIfAbsent(workload, unused -> new ArrayList<>()).add(pod);
             ready.merge(workload, pod.status().ready() ? 1 : 0, Integer::sum);
-            claimsOf(pod).forEach(claim -> claimUsers.merge(claim, 1, Integer::sum));
+            pod.claims().forEach(claim -> claimUsers.merge(claim, 1, Integer::sum));
             if (pod.controller() != null) {
                 byController
                         .computeIfAbsent(pod.controller(), unused -> new ArrayList<>())
@@ -54,7 +53,7 @@ public final class Workloads {
 
     /** A claim that only one node can mount, and that another pod uses too. The scheduler does not look at this. */
     public Optional<String> sharedSingleNodeClaim(Pod pod) {
-        return claimsOf(pod).stream()
+        return pod.claims().stream()
                 .filter(id -> claimUsers.getOrDefault(id, 0) > 1)
                 .filter(id -> {
                     Storage.Claim claim = snapshot.storage().claims().get(id);
@@ -62,15 +61,5 @@ public final class Workloads {
                             && claim.accessModes().stream().allMatch(mode -> mode.startsWith("ReadWriteOnce"));
                 })
                 .findFirst();
-    }
-
-    private static List<String> claimsOf(Pod pod) {
-        List<String> claims = new ArrayList<>();
-        for (Volume volume : pod.spec().volumes()) {
-            if (volume instanceof Volume.Claim claim && !claims.contains(pod.namespace() + "/" + claim.claimName())) {
-                claims.add(pod.namespace() + "/" + claim.claimName());
-            }
-        }
-        return claims;
     }
 }

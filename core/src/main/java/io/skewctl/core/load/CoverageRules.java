@@ -20,14 +20,19 @@ final class CoverageRules {
 
     private CoverageRules() {}
 
-    static Coverage judge(Evidence evidence, List<Node> nodes, List<Pod> pods, Map<Owner, Controller> controllers) {
+    static Coverage judge(
+            Evidence evidence,
+            List<Node> nodes,
+            List<Pod> pods,
+            Map<Owner, List<Pod>> podsByController,
+            Map<Owner, Controller> controllers) {
         String namespacesMissing = evidence.whyNamespacesAreMissing();
         String podsMissing = namespacesMissing;
         if (podsMissing == null) {
             podsMissing = evidence.whyIncomplete(Kind.POD);
         }
         if (podsMissing == null) {
-            podsMissing = unseenPods(nodes, pods, controllers);
+            podsMissing = unseenPods(nodes, pods, podsByController, controllers);
         }
         Map<String, Coverage.Level> levels = new LinkedHashMap<>();
         for (Kind kind : Kind.values()) {
@@ -44,13 +49,13 @@ final class CoverageRules {
         return new Coverage(Collections.unmodifiableMap(levels), whyPartial);
     }
 
-    private static @Nullable String unseenPods(List<Node> nodes, List<Pod> pods, Map<Owner, Controller> controllers) {
+    private static @Nullable String unseenPods(
+            List<Node> nodes,
+            List<Pod> pods,
+            Map<Owner, List<Pod>> podsByController,
+            Map<Owner, Controller> controllers) {
         Map<Owner, Integer> held = new HashMap<>();
-        for (Pod pod : pods) {
-            if (pod.controller() != null) {
-                held.merge(topOf(pod.controller(), controllers), 1, Integer::sum);
-            }
-        }
+        podsByController.forEach((owner, owned) -> held.merge(topOf(owner, controllers), owned.size(), Integer::sum));
         long unseen = 0;
         for (Controller controller : controllers.values()) {
             Owner id = controller.id();
@@ -62,8 +67,13 @@ final class CoverageRules {
                 unseen += Math.max(0, reported - held.getOrDefault(id, 0));
             }
         }
-        long expected = unseen + pods.stream().filter(pod -> !pod.isFinished()).count();
-        boolean clearly = unseen > FEW_PODS && unseen * 100 > expected * FEW_PERCENT;
+        boolean clearly = unseen > FEW_PODS
+                && unseen * 100
+                        > FEW_PERCENT
+                                * (unseen
+                                        + pods.stream()
+                                                .filter(pod -> !pod.isFinished())
+                                                .count());
         return clearly ? "its controllers report " + unseen + " pods that it does not hold" : null;
     }
 

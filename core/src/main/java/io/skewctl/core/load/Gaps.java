@@ -134,7 +134,7 @@ final class Gaps {
                 when(
                         pod -> isAbsent(Kind.NAMESPACE) && pod.spec().demand().requestsNothing(),
                         "pods without requests may come back with some");
-            case CLAIM -> when(pod -> claimIds(pod).findAny().isPresent(), "pods that use one are never moved");
+            case CLAIM -> when(pod -> !pod.claims().isEmpty(), "pods that use one are never moved");
             case PERSISTENT_VOLUME ->
                 when(
                         pod -> claims(pod).anyMatch(claim -> claim.volumeName() != null),
@@ -180,12 +180,6 @@ final class Gaps {
     }
 
     private Stream<Storage.Claim> claims(Pod pod) {
-        return claimIds(pod).map(snapshot.storage().claims()::get).filter(Objects::nonNull);
-    }
-
-    private static Stream<String> claimIds(Pod pod) {
-        return pod.spec().volumes().stream()
-                .filter(Volume.Claim.class::isInstance)
-                .map(volume -> pod.namespace() + "/" + ((Volume.Claim) volume).claimName());
+        return pod.claims().stream().map(snapshot.storage().claims()::get).filter(Objects::nonNull);
     }
 }

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the built-in controllers that a snapshot lacks, from the pods that name them. */
 final class InferredOwners {
-    private static final String TEMPLATE_HASH = "pod-template-hash";
 
     private static final List<String> POD_OWNERS =
             List.of("ReplicaSet", "StatefulSet", "DaemonSet", "ReplicationController", "Job");
@@ -35,17 +34,12 @@ final class InferredOwners {
     private InferredOwners() {}
 
     /** Adds the absent owners to {@code controllers}. */
-    static void addTo(SortedMap<Owner, Controller> controllers, List<Pod> pods) {
-        Map<Owner, List<Pod>> orphans = new HashMap<>();
-        for (Pod pod : pods) {
-            Owner owner = pod.controller();
-            if (owner != null
-                    && !controllers.containsKey(owner)
-                    && POD_OWNERS.stream().anyMatch(owner::is)) {
-                orphans.computeIfAbsent(owner, unused -> new ArrayList<>()).add(pod);
+    static void addTo(SortedMap<Owner, Controller> controllers, Map<Owner, List<Pod>> podsByController) {
+        podsByController.forEach((owner, pods) -> {
+            if (!controllers.containsKey(owner) && POD_OWNERS.stream().anyMatch(owner::is)) {
+                controllers.put(owner, fromPods(owner, pods));
             }
-        }
-        orphans.forEach((owner, owned) -> controllers.put(owner, fromPods(owner, owned)));
+        });
 
         Map<Owner, List<Controller>> revisions = new HashMap<>();
         for (Controller replicaSet : controllers.values()) {
@@ -66,7 +60,7 @@ final class InferredOwners {
                 .count();
         return new Controller(
                 id,
-                id.is("ReplicaSet") ? deploymentOf(id, common.get(TEMPLATE_HASH)) : null,
+                id.is("ReplicaSet") ? deploymentOf(id, common.get(Pod.TEMPLATE_HASH)) : null,
                 LabelSelector.of(common),
                 id.is("DaemonSet") || id.is("Job") ? null : active,
                 active,
@@ -87,7 +81,7 @@ final class InferredOwners {
 
     private static Controller fromReplicaSets(Owner id, List<Controller> replicaSets) {
         List<Requirement> common = new ArrayList<>(replicaSets.get(0).selector().requirements());
-        common.removeIf(requirement -> requirement.key().equals(TEMPLATE_HASH));
+        common.removeIf(requirement -> requirement.key().equals(Pod.TEMPLATE_HASH));
         int replicas = 0;
         int reported = 0;
         for (Controller replicaSet : replicaSets) {

@@ -1,5 +1,7 @@
 package io.skewctl.core.load;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewctl.core.document.Documents;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Coverage;
@@ -96,7 +98,10 @@ public final class SnapshotLoader {
         provenance.differentTimes().ifPresent(evidence::warn);
         SortedMap<Owner, Controller> controllers = new TreeMap<>();
         inventory.controllers().forEach(controller -> controllers.put(controller.id(), priorities.admit(controller)));
-        InferredOwners.addTo(controllers, pods);
+        Map<Owner, List<Pod>> podsByController = pods.stream()
+                .filter(pod -> pod.controller() != null)
+                .collect(Collectors.groupingBy(pod -> requireNonNull(pod.controller())));
+        InferredOwners.addTo(controllers, podsByController);
         Map<Owner, Controller> byOwner = Collections.unmodifiableMap(new LinkedHashMap<>(controllers));
         Set<String> namespaces = Stream.concat(
                         pods.stream().map(Pod::namespace),
@@ -116,7 +121,7 @@ public final class SnapshotLoader {
                 StorageReader.index(inventory.all(Kind.NODE_POOL), Metadata::name, NodeReader::pool),
                 priorities.values(),
                 SettingsReader.read(inventory, nodes, pods, warnings),
-                CoverageRules.judge(evidence, nodes, pods, byOwner),
+                CoverageRules.judge(evidence, nodes, pods, podsByController, byOwner),
                 inventory.newestTime(),
                 Collections.unmodifiableList(warnings));
         warnings.addAll(0, Gaps.of(snapshot));

@@ -8,6 +8,7 @@ import io.skewctl.core.model.Storage;
 import io.skewctl.core.model.Volume;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
 import io.skewctl.core.scheduler.Scheduler;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -22,18 +23,23 @@ public record Pile(Owner workload, int node, List<Replica> pods) {
     public static List<Pile> of(Scheduler scheduler) {
         Placement placement = scheduler.placement();
         Map<Owner, List<Replica>> workloads = new HashMap<>();
-        placement.present().stream()
-                .forEach(node -> placement.residents(node).stream()
-                        .filter(pod -> !pod.isTerminating() && pod.pod().isReplicated())
-                        .forEach(pod -> workloads
-                                .computeIfAbsent(
-                                        placement.snapshot().workloadOf(pod.pod()), unused -> new ArrayList<>())
-                                .add(pod)));
+        for (Shape shape : placement.index().shapes()) {
+            if (shape.sample().isReplicated()) {
+                List<Replica> running = workloads.computeIfAbsent(
+                        placement.snapshot().workloadOf(shape.sample()), unused -> new ArrayList<>());
+                for (Replica pod : shape.replicas()) {
+                    if (pod.node() != Replica.NOWHERE && !pod.isTerminating()) {
+                        running.add(pod);
+                    }
+                }
+            }
+        }
+        workloads.values().removeIf(pods -> pods.size() < 2);
         List<Pile> piles = new ArrayList<>();
         workloads.forEach((workload, pods) -> {
             int node = pods.get(0).node();
-            if (pods.size() > 1 && pods.stream().allMatch(pod -> pod.node() == node)) {
-                pods.sort(Comparator.comparing(pod -> pod.pod().name()));
+            if (pods.stream().allMatch(pod -> pod.node() == node)) {
+                pods.sort(Replica.BY_NAME);
                 if (!shareADisk(placement.snapshot(), pods)
                         && pods.stream().anyMatch(pod -> couldBeElsewhere(scheduler, pod))) {
                     piles.add(new Pile(workload, node, List.copyOf(pods)));
@@ -62,8 +68,7 @@ public record Pile(Owner workload, int node, List<Replica> pods) {
     private static boolean couldBeElsewhere(Scheduler scheduler, Replica pod) {
         boolean wantsCompany = pod.shape().spec().affinity().required().stream()
                 .anyMatch(term -> term.topologyKey().equals(Node.HOSTNAME));
-        BitSet others = scheduler.filter(pod.shape()).suitable();
-        others.and(scheduler.placement().present());
+        BitSet others = scheduler.suitableNow(pod.shape());
         others.clear(pod.node());
         return !wantsCompany && !others.isEmpty();
     }

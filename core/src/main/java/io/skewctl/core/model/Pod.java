@@ -64,6 +64,18 @@ public record Pod(
         return isStatic() || isControlledBy("DaemonSet");
     }
 
+    /** The claims that it mounts by name, each once, as {@code namespace/name}. */
+    public List<String> claims() {
+        if (spec.volumes().isEmpty()) {
+            return List.of();
+        }
+        return spec.volumes().stream()
+                .filter(Volume.Claim.class::isInstance)
+                .map(volume -> namespace + "/" + ((Volume.Claim) volume).claimName())
+                .distinct()
+                .toList();
+    }
+
     /** What it holds on its node. */
     public Demand held() {
         return status.resized() != null ? status.resized() : spec.demand();

@@ -106,6 +106,11 @@ public final class Placement {
         return Collections.unmodifiableList(residents.get(node));
     }
 
+    /** The residents that must leave before the node can go, in no particular order. */
+    public List<Replica> movers(int node) {
+        return residents.get(node).stream().filter(Replica::holdsNode).toList();
+    }
+
     /** The few residents that have host ports, claims or disks. */
     public List<Replica> holders(int node) {
         return holders.get(node);

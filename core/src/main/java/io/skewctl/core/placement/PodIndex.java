@@ -9,6 +9,7 @@ import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.model.Weighted;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ public final class PodIndex {
     private final Map<Query, PodCounts> queries = new HashMap<>();
     private final SelectorIndex<Map.Entry<Query, PodCounts>> queriesBySelector = new SelectorIndex<>();
     private final Map<CarriedTerm, PodCounts> carriers = new HashMap<>();
+    private final Map<String, PodCounts> claimUsers = new HashMap<>();
     private final SelectorIndex<Map.Entry<CarriedTerm, PodCounts>> carriersBySelector = new SelectorIndex<>();
 
     /**
@@ -64,6 +66,11 @@ public final class PodIndex {
         return shapes.computeIfAbsent(new ShapeKey(pod), unused -> newShape(pod));
     }
 
+    /** In the order that they appeared. */
+    public Collection<Shape> shapes() {
+        return Collections.unmodifiableCollection(shapes.values());
+    }
+
     /** The pods that a spread constraint counts: those of one namespace that are not terminating. */
     public PodCounts spreadOver(String namespace, LabelSelector selector) {
         var term = new PodAffinityTerm(selector, List.of(namespace), LabelSelector.NOTHING, "");
@@ -73,6 +80,11 @@ public final class PodIndex {
     /** The pods that match all the terms, terminating or not. */
     public PodCounts matching(List<PodAffinityTerm> terms) {
         return queries.computeIfAbsent(new Query(terms, true), this::count);
+    }
+
+    /** The pods that mount a claim, which is named {@code namespace/name}. */
+    public PodCounts usersOf(String claim) {
+        return claimUsers.computeIfAbsent(claim, unused -> new PodCounts(true));
     }
 
     /** The terms that match the pod, each with where the pods that carry it are. */
@@ -118,6 +130,7 @@ public final class PodIndex {
                 shape.countedIn.add(query.getValue());
             }
         }
+        pod.claims().forEach(claim -> shape.countedIn.add(usersOf(claim)));
         carry(shape, pod.spec().affinity(), 1);
         carry(shape, pod.spec().antiAffinity(), -1);
         return shape;

@@ -1,14 +1,20 @@
 package io.skewctl.core.placement;
 
 import io.skewctl.core.model.Pod;
+import java.util.Comparator;
 
 /** One pod in a {@link Placement}, which alone moves it. */
 public final class Replica {
     public static final int NOWHERE = -1;
 
+    public static final Comparator<Replica> BY_NAME = Comparator.comparing((Replica replica) -> replica.pod.namespace())
+            .thenComparing(replica -> replica.pod.name());
+
     private final Pod pod;
     private final Shape shape;
     private final boolean original;
+    private final boolean settled;
+    private final boolean nodeBound;
     int node = NOWHERE;
     boolean terminating;
 
@@ -16,6 +22,8 @@ public final class Replica {
         this.pod = pod;
         this.shape = shape;
         this.original = original;
+        settled = original && pod.nodeName() != null;
+        nodeBound = pod.isNodeBound();
     }
 
     /** For a replacement, the pod that it replaces. */
@@ -34,7 +42,7 @@ public final class Replica {
 
     /** Whether the snapshot shows it on a node, so that a step can evict it from there. */
     public boolean isSettled() {
-        return original && pod.nodeName() != null;
+        return settled;
     }
 
     /** Its node's number, or {@link #NOWHERE} while it waits and once it is gone. */
@@ -48,7 +56,7 @@ public final class Replica {
 
     /** Whether it would have to leave before its node could go. */
     public boolean holdsNode() {
-        return !terminating && !pod.isNodeBound();
+        return !terminating && !nodeBound;
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.skewctl.core.model.Taint;
 import io.skewctl.core.model.Volume;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,11 @@ public final class Shape {
     /** Any one pod of this shape; only its namespace, labels, controller and spec speak for the others. */
     public Pod sample() {
         return sample;
+    }
+
+    /** Its pods, wherever they are: on a node, waiting or gone. */
+    public List<Replica> replicas() {
+        return Collections.unmodifiableList(replicas);
     }
 
     public PodSpec spec() {

@@ -51,6 +51,11 @@ public final class Topology {
         return domains[node];
     }
 
+    /** {@link #domainOf} each node. Shared; not to be changed. */
+    public int[] domains() {
+        return domains;
+    }
+
     public String value(int domain) {
         return values.get(domain);
     }

@@ -42,8 +42,7 @@ record BrokenRules(Draft draft, Scope scope, Rule rule) implements Concern {
     @Override
     public List<Offence> offences() {
         return draft.placement.present().stream()
-                .mapToObj(
-                        node -> Draining.movers(draft.placement, node).stream().sorted(BY_NAME))
+                .mapToObj(node -> draft.placement.movers(node).stream().sorted(Replica.BY_NAME))
                 .flatMap(Function.identity())
                 .filter(pod -> rule.breach(pod).isPresent())
                 .<Offence>map(pod -> new Breach(rule, pod))
@@ -108,8 +107,7 @@ record BrokenRules(Draft draft, Scope scope, Rule rule) implements Concern {
             if (pod.shape().spec().nodeConstraints().preferred().isEmpty()) {
                 return Optional.empty();
             }
-            BitSet others = scheduler.filter(pod.shape()).suitable();
-            others.and(scheduler.placement().present());
+            BitSet others = scheduler.suitableNow(pod.shape());
             return others.stream().anyMatch(node -> isMendedOn(pod, node))
                     ? Optional.of("another node meets its preferred node affinity better")
                     : Optional.empty();

@@ -55,8 +55,4 @@ interface Concern {
                 .thenComparing(pod -> draft.roles.standingOf(pod.shape()) == Roles.Standing.BELONGS)
                 .thenComparingInt(pod -> pod.shape().spec().priority());
     }
-
-    Comparator<Replica> BY_NAME = Comparator.comparing(
-                    (Replica pod) -> pod.pod().namespace())
-            .thenComparing(pod -> pod.pod().name());
 }

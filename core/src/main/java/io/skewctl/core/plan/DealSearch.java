@@ -108,7 +108,7 @@ final class DealSearch {
     private List<Integer> emptiestFirst() {
         Map<Integer, Double> loads = group.nodes().stream()
                 .filter(node -> group.problem().host(slotOf(node)).removable())
-                .collect(Collectors.toMap(node -> node, node -> volume(Draining.movers(placement, node).stream())));
+                .collect(Collectors.toMap(node -> node, node -> volume(placement.movers(node).stream())));
         return loads.keySet().stream()
                 .sorted(Comparator.<Integer>comparingDouble(loads::get).thenComparing(node -> node))
                 .toList();
@@ -126,7 +126,7 @@ final class DealSearch {
         return Math.max(
                 deal.pins().size(),
                 deal.remove().stream()
-                        .mapToInt(node -> Draining.movers(placement, node).size())
+                        .mapToInt(node -> placement.movers(node).size())
                         .sum());
     }
 
@@ -162,7 +162,7 @@ final class DealSearch {
                 keep.set(deal.remove().get(i));
                 overLimit -= crowdedOut.get(0).pod() == null
                         ? 1
-                        : Draining.movers(placement, deal.remove().get(i)).size();
+                        : placement.movers(deal.remove().get(i)).size();
             }
             return keep;
         }

@@ -81,8 +81,8 @@ final class Draining {
         deal.add().forEach(added -> check(deal.remove().get(0), draft.provision(added)));
         draft.nextWave();
         for (int node : nodes.stream().toArray()) {
-            podsLeft[node] = movers(placement, node).size();
-            if (!movers(placement, node).stream().allMatch(Replica::isSettled)) {
+            podsLeft[node] = placement.movers(node).size();
+            if (!placement.movers(node).stream().allMatch(Replica::isSettled)) {
                 check(node, Optional.of(new Obstacle("Occupied", "a pod lands on it earlier in the plan")));
             }
             if ((draft.policy.steer() != Steer.NONE || !removes)
@@ -116,11 +116,6 @@ final class Draining {
         outcome.ifPresent(obstacle -> failures.add(new Failure(node, null, obstacle)));
     }
 
-    /** The pods that must leave before the node can go. */
-    static List<Replica> movers(Placement placement, int node) {
-        return placement.residents(node).stream().filter(Replica::holdsNode).toList();
-    }
-
     /** The largest share of an average node that the pod takes in any resource. */
     static ToDoubleFunction<Shape> sizes(Placement placement) {
         NodeTable table = placement.nodes();
@@ -147,10 +142,10 @@ final class Draining {
                 ? Comparator.comparingDouble(pod -> -size.applyAsDouble(pod.shape()))
                 : Comparator.comparingInt(pod -> targets.getOrDefault(pod.pod(), -1));
         return nodes.stream()
-                .mapToObj(node -> movers(placement, node))
+                .mapToObj(node -> placement.movers(node))
                 .flatMap(List::stream)
                 .filter(Replica::isSettled)
-                .sorted(first.thenComparing(Concern.BY_NAME))
+                .sorted(first.thenComparing(Replica.BY_NAME))
                 .collect(Collectors.groupingBy(
                         pod -> order.bandOf(size.applyAsDouble(pod.shape())), LinkedHashMap::new, Collectors.toList()))
                 .values();
@@ -164,7 +159,7 @@ final class Draining {
                     draft.nextWave();
                 }
                 draft.wave.disrupt(pin.from());
-                movers(placement, pin.from()).stream()
+                placement.movers(pin.from()).stream()
                         .filter(pod -> pod.isSettled()
                                 && pod.pod().id().equals(pin.pod().id()))
                         .forEach(pod -> evict(

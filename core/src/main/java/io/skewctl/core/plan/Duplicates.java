@@ -36,9 +36,9 @@ final class Duplicates implements Concern {
     @Override
     public List<Offence> offences() {
         return draft.placement.present().stream()
-                .mapToObj(node -> Draining.movers(draft.placement, node).stream()
+                .mapToObj(node -> draft.placement.movers(node).stream()
                         .filter(this::counts)
-                        .sorted(BY_NAME.reversed())
+                        .sorted(Replica.BY_NAME.reversed())
                         .collect(Collectors.groupingBy(
                                 pod -> requireNonNull(pod.pod().controller()), TreeMap::new, Collectors.toList()))
                         .values())

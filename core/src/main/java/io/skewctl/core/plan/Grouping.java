@@ -57,7 +57,7 @@ final class Grouping {
         IdentityHashMap<BitSet, Boolean> joined = new IdentityHashMap<>();
         for (int node = 0; node < existing; node++) {
             boolean priced = removability.soleKeeper(node).isPresent();
-            for (Replica pod : Draining.movers(placement, node)) {
+            for (Replica pod : placement.movers(node)) {
                 // A pinned pod counts only where we will ask what its protection costs.
                 BitSet reach = !isPinned(pod) || priced ? suitableFor(pod) : new BitSet();
                 int first = reach.nextSetBit(0);
@@ -117,8 +117,8 @@ final class Grouping {
         List<Pod> pods = new ArrayList<>();
         List<Problem.Item> items = new ArrayList<>();
         for (int slot = 0; slot < nodes.size(); slot++) {
-            for (Replica pod : Draining.movers(placement, nodes.get(slot)).stream()
-                    .sorted(Concern.BY_NAME)
+            for (Replica pod : placement.movers(nodes.get(slot)).stream()
+                    .sorted(Replica.BY_NAME)
                     .toList()) {
                 pods.add(pod.pod());
                 items.add(new Problem.Item(kinds.of(pod, suitableFor(pod)), slot, isPinned(pod)));
@@ -163,7 +163,7 @@ final class Grouping {
         if (shared.keySet().stream().anyMatch(reach -> reach.get(node))) {
             Arrays.setAll(room, resource -> Math.max(0, placement.free(resource, node)));
         }
-        for (Replica pod : Draining.movers(placement, node)) {
+        for (Replica pod : placement.movers(node)) {
             Arrays.setAll(room, resource -> room[resource] + pod.shape().request(resource));
         }
         return room;

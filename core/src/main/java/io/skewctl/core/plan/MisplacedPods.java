@@ -21,7 +21,7 @@ record MisplacedPods(Draft draft) implements Concern {
                 .mapToObj(draft.placement::residents)
                 .flatMap(List::stream)
                 .filter(pod -> pod.holdsNode() && draft.roles.wouldMisplace(pod.shape(), pod.node()))
-                .sorted(Comparator.comparingInt(Replica::node).thenComparing(BY_NAME))
+                .sorted(Comparator.comparingInt(Replica::node).thenComparing(Replica.BY_NAME))
                 .<Offence>map(pod -> new Stray(moveOf(pod)))
                 .toList();
     }

@@ -113,7 +113,7 @@ final class Overload implements Concern {
                     .sorted(Concern.gentlestFirst(draft)
                             .thenComparingDouble(waste)
                             .thenComparingLong(pod -> pod.shape().request(NodeTable.CPU))
-                            .thenComparing(BY_NAME))
+                            .thenComparing(Replica.BY_NAME))
                     .toList();
         }
 

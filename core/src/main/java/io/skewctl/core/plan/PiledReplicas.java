@@ -46,7 +46,7 @@ record PiledReplicas(Draft draft, Scope scope) implements Concern {
         @Override
         public List<Replica> suspects() {
             // The last first: a StatefulSet's highest ordinal is the least likely to lead.
-            return pile.pods().stream().sorted(BY_NAME.reversed()).toList();
+            return pile.pods().stream().sorted(Replica.BY_NAME.reversed()).toList();
         }
 
         @Override

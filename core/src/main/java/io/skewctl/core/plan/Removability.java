@@ -99,7 +99,7 @@ final class Removability {
 
     /** The pods on the node that this plan may not evict. */
     static List<Draining.Failure> protectedPods(Draft draft, int node, Scope scope) {
-        return Draining.movers(draft.placement, node).stream()
+        return draft.placement.movers(node).stream()
                 .flatMap(pod -> draft
                         .protects(pod, scope)
                         .or(() -> Obstacle.when(

@@ -95,7 +95,7 @@ final class RoomForCriticalPods {
         }
         List<Replica> ordinary = placement.residents(node).stream()
                 .filter(Replica::holdsNode)
-                .sorted(Concern.BY_NAME)
+                .sorted(Replica.BY_NAME)
                 .toList();
         preemption
                 .inTheWay(critical.shape(), node, ordinary)
@@ -111,7 +111,7 @@ final class RoomForCriticalPods {
                 .sorted(Concern.gentlestFirst(draft)
                         .reversed()
                         .thenComparingLong(pod -> pod.shape().request(NodeTable.CPU))
-                        .thenComparing(Concern.BY_NAME))
+                        .thenComparing(Replica.BY_NAME))
                 .toList();
         return preemption.inTheWay(critical.shape(), node, sparedFirst);
     }

@@ -52,7 +52,11 @@ final class Steering {
         }
         boolean atLimit = obstacle.get().code().equals(Blockers.LIMIT);
         IntPredicate inTheWay = node -> !draining.get(node) && (atLimit || isWelcome(move, node));
-        return draft.attempt(() -> draft.uncordonAll(inTheWay).or(() -> steer(move, cautious && atLimit)));
+        boolean wouldDiffer = placement.cordoned().stream().anyMatch(inTheWay)
+                || (cautious && !atLimit && !precautions(move.pod()).isEmpty());
+        return wouldDiffer
+                ? draft.attempt(() -> draft.uncordonAll(inTheWay).or(() -> steer(move, cautious && atLimit)))
+                : obstacle;
     }
 
     private boolean hasSpareCordons() {

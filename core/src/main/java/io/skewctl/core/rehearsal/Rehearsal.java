@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,7 @@ public final class Rehearsal {
 
     /** The effort so far, in nodes looked at. Searches are bounded by this, so that no result depends on the clock. */
     public long work() {
-        return work;
+        return work + queue.nodesAsked();
     }
 
     public boolean hasContenders() {
@@ -75,12 +76,12 @@ public final class Rehearsal {
 
     public Optional<Obstacle> cordon(int node, Chance chance) {
         placement.setCordoned(node, true);
-        return react(Replica.NOWHERE, chance);
+        return react(Replica.NOWHERE, scheduler::dependsOnCordons, chance);
     }
 
     public Optional<Obstacle> uncordon(int node, Chance chance) {
         placement.setCordoned(node, false);
-        return react(node, chance);
+        return react(node, scheduler::dependsOnCordons, chance);
     }
 
     /** The DaemonSets that would run on a spare node. */
@@ -98,7 +99,7 @@ public final class Rehearsal {
         boolean overfull =
                 IntStream.range(0, placement.nodes().resources().size()).anyMatch(r -> placement.free(r, node) < 0);
         return Obstacle.when(overfull, "NodeResourcesFit", () -> "its DaemonSets would not all fit on it")
-                .or(() -> react(node, chance));
+                .or(() -> react(node, scheduler::dependsOnOtherNodes, chance));
     }
 
     public Optional<Obstacle> remove(int node, Chance chance) {
@@ -107,7 +108,7 @@ public final class Rehearsal {
             return occupied;
         }
         placement.remove(node);
-        return react(Replica.NOWHERE, chance);
+        return react(Replica.NOWHERE, scheduler::dependsOnOtherNodes, chance);
     }
 
     /** A pod that would have to leave before the node could go. */
@@ -198,8 +199,11 @@ public final class Rehearsal {
         int from = pod.node();
         Shape replacement = scheduler.replacementOf(pod);
         work += placement.nodes().size() + OVERHEAD;
+        Predicate<Shape> swayed =
+                waiting -> scheduler.dependsOn(waiting, pod.shape()) || scheduler.dependsOn(waiting, replacement);
         placement.terminate(pod);
-        Optional<Obstacle> obstacle = timing == Chance.Timing.GONE ? Optional.empty() : react(Replica.NOWHERE, others);
+        Optional<Obstacle> obstacle =
+                timing == Chance.Timing.GONE ? Optional.empty() : react(Replica.NOWHERE, swayed, others);
         if (obstacle.isPresent()) {
             return obstacle;
         }
@@ -211,7 +215,7 @@ public final class Rehearsal {
                         new Obstacle("Preemption", "its replacement would find no room and preempt other pods"));
             }
             placement.delete(pod);
-            obstacle = timing == Chance.Timing.GONE ? Optional.empty() : react(from, others);
+            obstacle = timing == Chance.Timing.GONE ? Optional.empty() : react(from, swayed, others);
             if (obstacle.isPresent()) {
                 return obstacle;
             }
@@ -222,7 +226,7 @@ public final class Rehearsal {
         }
         placement.bind(placement.create(pod.pod(), replacement), landing.land(scheduler, replacement, feasible));
         placement.delete(pod);
-        return react(from, others);
+        return react(from, swayed, others);
     }
 
     private boolean wouldPreempt(Shape pod) {
@@ -236,8 +240,8 @@ public final class Rehearsal {
                 .orElse(new Obstacle("NoOtherNode", "there is no other node for its replacement"));
     }
 
-    private Optional<Obstacle> react(int opened, Chance chance) {
+    private Optional<Obstacle> react(int opened, Predicate<Shape> swayed, Chance chance) {
         work += (long) placement.waiting().size() * OVERHEAD / 3;
-        return queue.react(opened, chance);
+        return queue.react(new SchedulingQueue.Change(opened, swayed), chance);
     }
 }

@@ -6,25 +6,40 @@ import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.scheduler.Preemption;
 import io.skewctl.core.scheduler.Scheduler;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pods that wait for a node, and take any room that opens. */
 final class SchedulingQueue {
-    private static final BitSet NO_NODES = new BitSet();
 
     private final Scheduler scheduler;
     private final Placement placement;
     private final Preemption preemption;
     private final Map<Shape, Boolean> contends = new HashMap<>();
+    private long nodesAsked;
+
+    /**
+     * What has changed since no waiting pod could bind or preempt. Only that needs another look.
+     *
+     * @param opened a node that may have more room than it had, or {@link Replica#NOWHERE}
+     * @param sways the pods whose prospects may have changed on any node
+     */
+    record Change(int opened, Predicate<Shape> sways) {
+        static final Change ANY = new Change(Replica.NOWHERE, pod -> true);
+    }
 
     SchedulingQueue(Scheduler scheduler) {
         this.scheduler = scheduler;
@@ -43,6 +58,11 @@ final class SchedulingQueue {
         return preemption;
     }
 
+    /** How often a node has been looked at for a waiting pod. */
+    long nodesAsked() {
+        return nodesAsked;
+    }
+
     /** One waiting pod of each shape that some node could suit, in the order of kube-scheduler's queue. */
     List<Replica> contenders() {
         if (placement.waiting().isEmpty()) {
@@ -59,9 +79,9 @@ final class SchedulingQueue {
 
     /** Binds and preempts until nothing more can happen, as the cluster will before a plan's first step. */
     void open(Chance chance) {
-        for (Replica preemptor = bindAll(placement.present(), chance);
+        for (Replica preemptor = bindAll(Change.ANY, chance);
                 preemptor != null;
-                preemptor = bindAll(placement.present(), chance)) {
+                preemptor = bindAll(Change.ANY, chance)) {
             int[] options = preemptionOptions(preemptor);
             int node = options[chance.pick(options.length)];
             for (Replica victim : preemption.victims(preemptor.shape(), node)) {
@@ -80,50 +100,63 @@ final class SchedulingQueue {
     /** The nodes that a waiting pod may preempt on: the one that it is nominated to, if that will do. */
     int[] preemptionOptions(Replica pod) {
         int[] options = preemption.options(pod.shape(), placement.present());
-        int nominated = placement.nodes().numberOf(pod.pod().status().nominatedNodeName());
+        int nominated = scheduler.nominatedNode(pod);
         return Arrays.binarySearch(options, nominated) >= 0 ? new int[] {nominated} : options;
     }
 
-    /**
-     * Lets waiting pods react to a change that made room on {@code opened}, or on no node if that is negative. Empty
-     * unless one would preempt.
-     */
-    Optional<Obstacle> react(int opened, Chance chance) {
+    /** Lets waiting pods react to a change. Empty unless one would preempt. */
+    Optional<Obstacle> react(Change change, Chance chance) {
         if (placement.waiting().isEmpty()) {
             return Optional.empty();
         }
-        BitSet nodes = NO_NODES;
-        if (opened >= 0) {
-            nodes = new BitSet();
-            nodes.set(opened);
-        }
-        return Optional.ofNullable(bindAll(nodes, chance))
+        return Optional.ofNullable(bindAll(change, chance))
                 .map(pod -> new Obstacle("Preemption", "the Pending pod " + pod + " would then preempt other pods"));
     }
 
     /** Binds every pod that fits, and returns one of the rest that would preempt. */
-    private @Nullable Replica bindAll(BitSet opened, Chance chance) {
+    private @Nullable Replica bindAll(Change change, Chance chance) {
+        BitSet opened = new BitSet();
+        note(opened, change.opened());
+        List<Shape> bound = new ArrayList<>();
         while (true) {
-            List<Replica> woken = contenders().stream()
-                    .filter(pod -> !reach(pod, opened).isEmpty())
-                    .toList();
-            List<Replica> fitting = woken.stream()
-                    .filter(pod -> scheduler.filter(pod.shape()).nodes().intersects(reach(pod, opened)))
+            Map<Replica, BitSet> woken = new LinkedHashMap<>();
+            for (Replica pod : contenders()) {
+                boolean swayed = change.sways().test(pod.shape())
+                        || bound.stream().anyMatch(other -> scheduler.dependsOn(pod.shape(), other));
+                BitSet reach = swayed ? placement.present() : opened;
+                if (!reach.isEmpty()) {
+                    woken.put(pod, reach);
+                    nodesAsked += reach.cardinality();
+                }
+            }
+            List<Replica> fitting = those(
+                            woken,
+                            (pod, reach) ->
+                                    !scheduler.filter(pod).nodesAmong(reach).isEmpty())
                     .toList();
             if (fitting.isEmpty()) {
-                return woken.stream()
-                        .filter(pod -> preemption.options(pod.shape(), reach(pod, opened)).length > 0)
+                return those(woken, (pod, reach) -> preemption.options(pod, reach).length > 0)
                         .findFirst()
                         .orElse(null);
             }
             // Back-off can put any of them first, whatever their priorities.
             Replica next = fitting.get(chance.pick(fitting.size()));
             placement.bind(next, chance.land(scheduler.decide(next)));
+            bound.add(next.shape());
+            // If it landed elsewhere, the room that was held for it is free.
+            note(opened, scheduler.nominatedNode(next));
         }
     }
 
-    /** The nodes on which a change can have altered the pod's prospects. */
-    private BitSet reach(Replica pod, BitSet opened) {
-        return scheduler.dependsOnOtherNodes(pod.shape()) ? placement.present() : opened;
+    private static void note(BitSet opened, int node) {
+        if (node >= 0) {
+            opened.set(node);
+        }
+    }
+
+    private static Stream<Replica> those(Map<Replica, BitSet> woken, BiPredicate<Shape, BitSet> test) {
+        return woken.entrySet().stream()
+                .filter(pod -> test.test(pod.getKey().shape(), pod.getValue()))
+                .map(Map.Entry::getKey);
     }
 }

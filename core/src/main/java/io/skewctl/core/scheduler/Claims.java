@@ -75,6 +75,14 @@ final class Claims {
         });
     }
 
+    /** The pod's ReadWriteOncePod claims. */
+    List<String> exclusiveOf(Shape pod) {
+        return of(pod).stream()
+                .filter(use -> use.claim() != null && use.claim().accessModes().contains("ReadWriteOncePod"))
+                .map(Use::name)
+                .toList();
+    }
+
     private Use use(String name, Storage.@Nullable Claim claim, boolean ephemeral) {
         String volume = claim == null ? null : claim.volumeName();
         String storageClass = claim == null ? null : claim.storageClass();

@@ -23,7 +23,13 @@ public final class Feasibility {
 
     /** A new set of the feasible nodes. */
     public BitSet nodes() {
-        BitSet feasible = (BitSet) present.clone();
+        return nodesAmong(present);
+    }
+
+    /** A new set of those of the nodes that are feasible. */
+    public BitSet nodesAmong(BitSet among) {
+        BitSet feasible = (BitSet) among.clone();
+        feasible.and(present);
         checks.values().forEach(check -> check.retain(feasible));
         heldForNominees.keySet().forEach(feasible::clear);
         return feasible;

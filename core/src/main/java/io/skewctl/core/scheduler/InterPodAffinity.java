@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pod affinity and anti-affinity, in both directions: the pod's terms, and other pods' terms that match it. */
@@ -41,6 +42,14 @@ final class InterPodAffinity implements Filter, Scorer {
         return !found.affinity().isEmpty()
                 || !found.antiAffinity().isEmpty()
                 || !found.shunnedBy().isEmpty();
+    }
+
+    /** The pods that those terms are about. */
+    Stream<PodCounts> constrainers(Shape pod) {
+        Terms found = termsOf(pod);
+        return Stream.of(found.affinity(), found.antiAffinity(), found.shunnedBy())
+                .flatMap(List::stream)
+                .map(Pull::pods);
     }
 
     private Terms termsOf(Shape pod) {

@@ -5,6 +5,7 @@ import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.SchedulerConfig;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,24 +51,30 @@ final class NodeResourcesFit implements Filter, Scorer {
         return scorings.computeIfAbsent(pod, unused -> {
             ScoredResource[] resources =
                     ScoredResource.of(placement, args.resources().keySet(), pod, true);
-            return cache.of(resources, node -> score(resources, node));
+            int[] weights = Arrays.stream(resources)
+                    .mapToInt(resource -> args.resources().getOrDefault(resource.name(), 1))
+                    .toArray();
+            return cache.of(resources, node -> score(resources, weights, node));
         });
     }
 
-    private int score(ScoredResource[] resources, int node) {
+    private int score(ScoredResource[] resources, int[] weights, int node) {
         boolean ratio = args.strategy() == SchedulerConfig.Strategy.REQUESTED_TO_CAPACITY_RATIO;
         int sum = 0;
-        int weights = 0;
-        for (ScoredResource resource : resources) {
-            long allocatable = resource.allocatable()[node];
+        int totalWeight = 0;
+        for (int i = 0; i < resources.length; i++) {
+            long allocatable = resources[i].allocatable()[node];
             if (allocatable > 0) {
-                int score = score(resource.usedWith(1, node), allocatable);
-                int weight = ratio && score == 0 ? 0 : args.resources().getOrDefault(resource.name(), 1);
+                int score = score(resources[i].usedWith(1, node), allocatable);
+                int weight = ratio && score == 0 ? 0 : weights[i];
                 sum += score * weight;
-                weights += weight;
+                totalWeight += weight;
             }
         }
-        return weights == 0 ? 0 : ratio ? (int) Math.round((double) sum / weights) : sum / weights;
+        if (totalWeight == 0) {
+            return 0;
+        }
+        return ratio ? (int) Math.round((double) sum / totalWeight) : sum / totalWeight;
     }
 
     private int score(long requested, long allocatable) {

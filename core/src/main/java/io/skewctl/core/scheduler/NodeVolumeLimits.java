@@ -3,8 +3,11 @@ package io.skewctl.core.scheduler;
 import io.skewctl.core.model.KubeVersion;
 import io.skewctl.core.model.Volume;
 import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,6 +30,9 @@ final class NodeVolumeLimits implements Filter {
     private final Claims claims;
     private final Map<String, List<Attached>> attachments = new HashMap<>();
 
+    /** By node, how many more volumes it can surely attach, whatever their drivers, before its pods' are counted. */
+    private final int[] surplus;
+
     /** {@code user} tells apart the ephemeral volumes of pods that share a spec; it is null for the rest. */
     private record Attached(
             String driver, String id, @Nullable Object user) {}
@@ -41,12 +47,33 @@ final class NodeVolumeLimits implements Filter {
                             .computeIfAbsent(attachment.nodeName(), unused -> new ArrayList<>())
                             .add(new Attached(attachment.driver(), attachment.volumeName(), null)));
         }
+        surplus = new int[placement.nodes().size()];
+        Arrays.setAll(surplus, node -> surplusOf(placement.nodes().name(node)));
+    }
+
+    private int surplusOf(String node) {
+        Map<String, Integer> limits = claims.storage().attachLimits().getOrDefault(node, Map.of());
+        return limits.isEmpty()
+                ? Integer.MAX_VALUE
+                : Collections.min(limits.values())
+                        - attachments.getOrDefault(node, List.of()).size();
     }
 
     @Override
     public @Nullable Check check(Shape pod) {
-        List<Attached> wanted = volumesOf(pod, pod);
-        return wanted.isEmpty() ? null : new Conflicts(node -> excess(wanted, node));
+        List<Attached> wanted = pod.holdsPortsOrVolumes() ? volumesOf(pod, pod) : List.of();
+        return wanted.isEmpty()
+                ? null
+                : new Conflicts(node -> isFarFromLimits(wanted, node) ? null : excess(wanted, node));
+    }
+
+    /** The usual case, which spares telling the volumes apart. */
+    private boolean isFarFromLimits(List<Attached> wanted, int node) {
+        int most = wanted.size();
+        for (Replica holder : placement.holders(node)) {
+            most += holder.shape().spec().volumes().size();
+        }
+        return most <= surplus[node];
     }
 
     private @Nullable Supplier<String> excess(List<Attached> wanted, int node) {

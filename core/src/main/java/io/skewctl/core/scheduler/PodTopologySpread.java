@@ -80,7 +80,7 @@ final class PodTopologySpread implements Filter, Scorer {
                 .stream().map(constraint -> constraint.withSelector(selector)).toList();
     }
 
-    private List<Spread> spreadsOf(Shape pod, boolean hard) {
+    List<Spread> spreadsOf(Shape pod, boolean hard) {
         return (hard ? hardSpreads : softSpreads)
                 .computeIfAbsent(
                         pod,

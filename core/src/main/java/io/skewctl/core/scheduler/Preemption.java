@@ -1,5 +1,6 @@
 package io.skewctl.core.scheduler;
 
+import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
@@ -36,7 +37,12 @@ public final class Preemption {
         if (!pod.spec().mayPreempt() || pod.spec().priority() <= lowestPriority) {
             return new int[0];
         }
-        int[] curable = among.stream().filter(scheduler.filter(pod)::isCurable).toArray();
+        int[] hopeful = among.stream().filter(node -> couldMakeRoom(pod, node)).toArray();
+        if (hopeful.length == 0) {
+            return hopeful;
+        }
+        int[] curable =
+                Arrays.stream(hopeful).filter(scheduler.filter(pod)::isCurable).toArray();
         return Arrays.stream(curable)
                 .filter(node -> fitsWithout(pod, node, outranked(pod, node)))
                 .toArray();
@@ -72,17 +78,38 @@ public final class Preemption {
         return victims;
     }
 
+    /** Rules most nodes out by sums alone, since a trial prepares every filter anew. */
+    private boolean couldMakeRoom(Shape pod, int node) {
+        long cpu = placement.free(NodeTable.CPU, node);
+        long memory = placement.free(NodeTable.MEMORY, node);
+        boolean outranksAny = false;
+        for (Replica other : placement.residents(node)) {
+            if (outranks(pod, other)) {
+                outranksAny = true;
+                cpu += other.shape().request(NodeTable.CPU);
+                memory += other.shape().request(NodeTable.MEMORY);
+            }
+        }
+        boolean enough =
+                pod.request(NodeTable.CPU) <= Math.max(0, cpu) && pod.request(NodeTable.MEMORY) <= Math.max(0, memory);
+        return outranksAny && (enough || !scheduler.runsFilter(pod, "NodeResourcesFit"));
+    }
+
+    private static boolean outranks(Shape pod, Replica other) {
+        return other.shape().spec().priority() < pod.spec().priority();
+    }
+
     private boolean fitsWithout(Shape pod, int node, List<Replica> others) {
         int mark = placement.mark();
         others.forEach(placement::delete);
-        boolean fits = !others.isEmpty() && scheduler.filter(pod).allows(node);
+        boolean fits = scheduler.filter(pod).allows(node);
         placement.rollBack(mark);
         return fits;
     }
 
     private List<Replica> outranked(Shape pod, int node) {
         return placement.residents(node).stream()
-                .filter(other -> other.shape().spec().priority() < pod.spec().priority())
+                .filter(other -> outranks(pod, other))
                 .toList();
     }
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,12 +80,34 @@ public final class Scheduler {
         return frameworkOf(pod).spread.spreadsOf(pod);
     }
 
-    /** Whether pods on one node can decide if this pod fits on another. */
+    /** Whether pods on one node, or that node's coming and going, can decide if this pod fits on another. */
     public boolean dependsOnOtherNodes(Shape pod) {
         return frameworkOf(pod).podAffinity.constrains(pod)
-                || !claims.of(pod).isEmpty()
-                || spreadsOf(pod).stream()
-                        .anyMatch(spread -> spread.constraint().hard());
+                || !claims.exclusiveOf(pod).isEmpty()
+                || !hardSpreadsOf(pod).isEmpty();
+    }
+
+    /** Whether a pod of the {@code other} shape, on one node, can decide if this pod fits on another. */
+    public boolean dependsOn(Shape pod, Shape other) {
+        if (!dependsOnOtherNodes(pod)) {
+            return false;
+        }
+        return Stream.of(
+                        frameworkOf(pod).podAffinity.constrainers(pod),
+                        claims.exclusiveOf(pod).stream().map(placement.index()::usersOf),
+                        hardSpreadsOf(pod).stream().map(Spread::pods).filter(Objects::nonNull))
+                .flatMap(Function.identity())
+                .anyMatch(counted -> counted.includes(other));
+    }
+
+    /** Whether a cordon on one node can decide if this pod fits on another. */
+    public boolean dependsOnCordons(Shape pod) {
+        return hardSpreadsOf(pod).stream()
+                .anyMatch(spread -> spread.constraint().honorsNodeTaints());
+    }
+
+    private List<Spread> hardSpreadsOf(Shape pod) {
+        return frameworkOf(pod).spread.spreadsOf(pod, true);
     }
 
     /** Whether free resources and pod slots are all that other pods can take away from this one. */
@@ -94,7 +117,11 @@ public final class Scheduler {
 
     /** Whether a cordon keeps the pod off a node. */
     public boolean obeysCordons(Shape pod) {
-        return !pod.toleratesCordon() && frameworkOf(pod).filters.containsKey("NodeUnschedulable");
+        return !pod.toleratesCordon() && runsFilter(pod, "NodeUnschedulable");
+    }
+
+    boolean runsFilter(Shape pod, String plugin) {
+        return frameworkOf(pod).filters.containsKey(plugin);
     }
 
     /** Whether the profile prefers full nodes, so that uneven load is what was asked for. */
@@ -120,6 +147,13 @@ public final class Scheduler {
             }
         }
         return new Feasibility(placement, checks(pod), held);
+    }
+
+    /** A new set of the {@linkplain Feasibility#suitable suitable} nodes that are in the cluster. */
+    public BitSet suitableNow(Shape pod) {
+        BitSet suitable = filter(pod).suitable();
+        suitable.and(placement.present());
+        return suitable;
     }
 
     /** Filters, and scores every feasible node. */
@@ -222,7 +256,8 @@ public final class Scheduler {
                 && placement.present().get(nominatedNode(nominee));
     }
 
-    private int nominatedNode(Replica waiting) {
+    /** The number of the node that preemption has promised to the pod, or -1. */
+    public int nominatedNode(Replica waiting) {
         return placement.nodes().numberOf(waiting.pod().status().nominatedNodeName());
     }
 

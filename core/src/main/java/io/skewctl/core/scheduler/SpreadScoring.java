@@ -1,8 +1,8 @@
 package io.skewctl.core.scheduler;
 
 import io.skewctl.core.model.Node;
+import io.skewctl.core.placement.PodCounts;
 import io.skewctl.core.placement.Topology;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -12,7 +12,7 @@ final class SpreadScoring implements Scorer.Relative {
     /** Thousands of nodes share a few raw scores, so this many of the lowest are normalised only once. */
     private static final int COMMON_SCORES = 64;
 
-    private final List<Burden> burdens = new ArrayList<>();
+    private final Burden[] burdens;
     private final boolean rounds;
 
     /** The nodes that have every required key. The others score 0. */
@@ -26,9 +26,8 @@ final class SpreadScoring implements Scorer.Relative {
         scorable = (BitSet) present.clone();
         spreads.get(0).requiredKeys().forEach(key -> scorable.and(key.labelled()));
         allScorable = scorable.equals(present);
-        for (Spread spread : spreads) {
-            burdens.add(spread.topology().key().equals(Node.HOSTNAME) ? new ByNode(spread) : new ByDomain(spread));
-        }
+        burdens = new Burden[spreads.size()];
+        Arrays.setAll(burdens, constraint -> Burden.of(spreads.get(constraint)));
     }
 
     @Override
@@ -45,16 +44,18 @@ final class SpreadScoring implements Scorer.Relative {
     }
 
     private int[] scoreAll(int[] nodes) {
-        double[] raw = new double[nodes.length];
-        for (Burden burden : burdens) {
-            burden.addTo(raw, nodes);
-        }
+        double[][] costs = new double[burdens.length][];
+        Arrays.setAll(costs, constraint -> burdens[constraint].costs(nodes));
         int[] scores = new int[nodes.length];
         double half = rounds ? 0.5 : 0;
         int min = Integer.MAX_VALUE;
         int max = 0;
         for (int i = 0; i < nodes.length; i++) {
-            int score = (int) (raw[i] + half);
+            double raw = 0;
+            for (int constraint = 0; constraint < costs.length; constraint++) {
+                raw += costs[constraint][burdens[constraint].classes[nodes[i]] + 1];
+            }
+            int score = (int) (raw + half);
             scores[i] = score;
             min = Math.min(min, score);
             max = Math.max(max, score);
@@ -81,84 +82,62 @@ final class SpreadScoring implements Scorer.Relative {
         if (!scorable.get(node) || !scorable.get(other)) {
             return !scorable.get(other);
         }
-        for (int i = 0; i < burdens.size(); i++) {
-            if (burdens.get(i).on(node) > burdens.get(i).on(other)) {
+        for (Burden burden : burdens) {
+            if (burden.on(node) > burden.on(other)) {
                 return false;
             }
         }
         return true;
     }
 
-    /** The pods that one constraint holds against each node. */
-    private interface Burden {
-        /** -1 for a node without the key, which adds nothing to its raw score and so is better than any count. */
-        int on(int node);
-
-        /** Adds to the raw score of each of the nodes. */
-        void addTo(double[] raw, int[] nodes);
-    }
-
-    /** Upstream counts a hostname's pods on the node itself, even if others have the same label. */
-    private static final class ByNode implements Burden {
-        private final Topology topology;
-        private final int slack;
-        private final int[] counts;
-
-        ByNode(Spread spread) {
-            topology = spread.topology();
-            slack = spread.constraint().maxSkew() - 1;
-            counts = new int[spread.placement().nodes().size()];
-            if (spread.pods() != null) {
-                spread.pods().forEach((node, count) -> counts[node] = count);
+    /**
+     * The pods that one constraint holds against each node. Nodes fall into a few classes that have the same count.
+     *
+     * @param classes by node; -1 for one without the key
+     * @param counts by class
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Burden(Spread spread, int[] classes, int[] counts) {
+        static Burden of(Spread spread) {
+            Topology topology = spread.topology();
+            if (!isHostname(spread)) {
+                int[] counts = new int[topology.size()];
+                spread.addPods(counts, spread.eligible());
+                return new Burden(spread, topology.domains(), counts);
             }
-        }
-
-        @Override
-        public int on(int node) {
-            return topology.domainOf(node) < 0 ? -1 : counts[node];
-        }
-
-        @Override
-        public void addTo(double[] raw, int[] nodes) {
-            double weight = Math.log(nodes.length + 2);
-            for (int i = 0; i < nodes.length; i++) {
-                int count = on(nodes[i]);
-                if (count >= 0) {
-                    raw[i] += count * weight + slack;
-                }
+            // Upstream counts a hostname's pods on the node itself, even if others have the same label.
+            int[] onNode = new int[topology.domains().length];
+            PodCounts pods = spread.pods();
+            if (pods != null) {
+                pods.forEach((node, count) -> onNode[node] = count);
             }
-        }
-    }
-
-    private static final class ByDomain implements Burden {
-        private final Topology topology;
-        private final int slack;
-        private final int[] counts;
-
-        ByDomain(Spread spread) {
-            topology = spread.topology();
-            slack = spread.constraint().maxSkew() - 1;
-            counts = new int[topology.size()];
-            spread.addPods(counts, spread.eligible());
-        }
-
-        @Override
-        public int on(int node) {
-            int domain = topology.domainOf(node);
-            return domain < 0 ? -1 : counts[domain];
-        }
-
-        @Override
-        public void addTo(double[] raw, int[] nodes) {
-            double weight = Math.log(topology.domainsAmong(nodes) + 2);
-            // The first slot is for the nodes that lack the key.
-            double[] byDomain = new double[counts.length + 1];
-            for (int domain = 0; domain < counts.length; domain++) {
-                byDomain[domain + 1] = counts[domain] * weight + slack;
+            BitSet labelled = topology.labelled();
+            for (int node = labelled.nextClearBit(0); node < onNode.length; node = labelled.nextClearBit(node + 1)) {
+                onNode[node] = -1;
             }
-            for (int i = 0; i < nodes.length; i++) {
-                raw[i] += byDomain[topology.domainOf(nodes[i]) + 1];
+            int[] counts = new int[1 + (pods == null ? 0 : pods.most())];
+            Arrays.setAll(counts, count -> count);
+            return new Burden(spread, onNode, counts);
+        }
+
+        private static boolean isHostname(Spread spread) {
+            return spread.topology().key().equals(Node.HOSTNAME);
+        }
+
+        /** A node without the key adds nothing to its raw score, which is better than any count. */
+        int on(int node) {
+            return classes[node] < 0 ? -1 : counts[classes[node]];
+        }
+
+        /** What a node adds to its raw score when these nodes are scored, by its class plus one. */
+        double[] costs(int[] nodes) {
+            double weight = Math.log(
+                    (isHostname(spread) ? nodes.length : spread.topology().domainsAmong(nodes)) + 2);
+            double[] costs = new double[counts.length + 1];
+            for (int i = 0; i < counts.length; i++) {
+                costs[i + 1] = counts[i] * weight + (spread.constraint().maxSkew() - 1);
             }
+            return costs;
         }
     }
 }

@@ -24,20 +24,13 @@ final class VolumeRestrictions implements Filter {
         if (!pod.holdsPortsOrVolumes()) {
             return null;
         }
-        for (Claims.Use use : claims.of(pod)) {
-            if (use.claim() != null && use.claim().accessModes().contains("ReadWriteOncePod") && isInUse(use.name())) {
-                return new Conflicts(node -> () -> "the ReadWriteOncePod claim " + use.name() + " is in use");
+        for (String claim : claims.exclusiveOf(pod)) {
+            if (!placement.index().usersOf(claim).isEmpty()) {
+                return new Conflicts(node -> () -> "the ReadWriteOncePod claim " + claim + " is in use");
             }
         }
         List<Volume.Disk> disks = disks(pod).toList();
         return disks.isEmpty() ? null : new Conflicts(node -> conflict(disks, node));
-    }
-
-    private boolean isInUse(String claim) {
-        return placement.present().stream()
-                .anyMatch(node -> placement.holders(node).stream()
-                        .flatMap(holder -> claims.of(holder.shape()).stream())
-                        .anyMatch(use -> use.name().equals(claim)));
     }
 
     private @Nullable Supplier<String> conflict(List<Volume.Disk> disks, int node) {

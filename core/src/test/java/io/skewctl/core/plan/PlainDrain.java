@@ -25,7 +25,7 @@ public final class PlainDrain {
         Placement placement = draft.placement;
         Removability removability = new Removability(draft);
         ToDoubleFunction<Shape> size = Draining.sizes(placement);
-        Comparator<Integer> emptiestFirst = Comparator.comparingDouble(node -> Draining.movers(placement, node).stream()
+        Comparator<Integer> emptiestFirst = Comparator.comparingDouble(node -> placement.movers(node).stream()
                 .mapToDouble(pod -> size.applyAsDouble(pod.shape()))
                 .sum());
         Map<String, List<Integer>> pools = placement.present().stream()
@@ -52,9 +52,8 @@ public final class PlainDrain {
     /** Whether the rest of the pool has enough of each resource in total, which saves hopeless rehearsals. */
     private static boolean hasRoom(Placement placement, List<Integer> pool, List<Integer> going) {
         Set<Integer> gone = Set.copyOf(going);
-        List<Replica> pods = going.stream()
-                .flatMap(node -> Draining.movers(placement, node).stream())
-                .toList();
+        List<Replica> pods =
+                going.stream().flatMap(node -> placement.movers(node).stream()).toList();
         return IntStream.range(0, placement.nodes().resources().size())
                 .allMatch(resource -> pods.stream()
                                 .mapToLong(pod -> pod.shape().request(resource))

@@ -81,8 +81,8 @@ public final class PrefixSearch {
     private List<Integer> next() {
         double[] worth = new double[nodes.size()];
         placement.present().stream()
-                .forEach(node -> worth[node] =
-                        price(node) / (1 + Draining.movers(placement, node).size()));
+                .forEach(node ->
+                        worth[node] = price(node) / (1 + placement.movers(node).size()));
         List<Integer> candidates = Arrays.stream(byName)
                 .filter(node -> placement.present().get(node) && (node >= originals || removability.allows(node)))
                 .boxed()
@@ -195,7 +195,7 @@ public final class PrefixSearch {
 
     private List<Replica> podsOf(List<Integer> going) {
         return going.stream()
-                .flatMap(node -> Draining.movers(placement, node).stream())
+                .flatMap(node -> placement.movers(node).stream())
                 .sorted(LARGEST_FIRST)
                 .toList();
     }

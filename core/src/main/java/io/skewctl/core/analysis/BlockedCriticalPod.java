@@ -136,7 +136,7 @@ final class BlockedCriticalPod implements Rule {
                 .mapToInt(BlockedCriticalPod::priorityOf)
                 .max()
                 .orElseThrow();
-        return new Advice(own + " is not above their " + theirs + ", so it cannot preempt them.", "")
+        return new Advice(own + " is no higher than theirs (" + theirs + "), so it cannot preempt them.", "")
                 .and(raise(pod, theirs));
     }
 

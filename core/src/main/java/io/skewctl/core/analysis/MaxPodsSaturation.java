@@ -20,9 +20,9 @@ final class MaxPodsSaturation implements Rule {
                 .forEach(node -> pools.computeIfAbsent(survey.nodes.get(node).pool(), unused -> new ArrayList<>())
                         .add(node));
         BitSet crowded = new BitSet();
-        Overload.of(survey, NodeTable.PODS).stream()
-                .filter(overload -> overload.excuse(survey).isEmpty())
-                .forEach(overload -> overload.over().forEach(crowded::set));
+        Imbalance.of(survey, NodeTable.PODS).stream()
+                .filter(imbalance -> imbalance.excuse(survey).isEmpty())
+                .forEach(imbalance -> imbalance.over().forEach(crowded::set));
         List<Finding> findings = new ArrayList<>();
         pools.forEach((pool, nodes) -> {
             nodes.sort(Comparator.comparingDouble(node -> -percent(survey, node)));

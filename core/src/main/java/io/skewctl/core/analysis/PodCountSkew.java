@@ -11,30 +11,30 @@ import java.util.function.Function;
 final class PodCountSkew implements Rule {
     @Override
     public List<Finding> find(Survey survey) {
-        return Overload.of(survey, NodeTable.PODS).stream()
-                .map(overload -> finding(survey, overload))
+        return Imbalance.of(survey, NodeTable.PODS).stream()
+                .map(imbalance -> finding(survey, imbalance))
                 .toList();
     }
 
-    private static Finding finding(Survey survey, Overload overload) {
+    private static Finding finding(Survey survey, Imbalance imbalance) {
         long[] pods = survey.placement.requested(NodeTable.PODS);
-        double fair = overload.band().fair();
+        double fair = imbalance.band().fair();
         Function<Integer, String> count = node -> survey.nodes.name(node) + " (" + pods[node] + ")";
-        int crowded = overload.over().size();
-        String message = crowded + " of " + overload.peers(survey) + Prose.agree(crowded, " holds", " hold")
+        int crowded = imbalance.over().size();
+        String message = crowded + " of " + imbalance.peers(survey) + Prose.agree(crowded, " holds", " hold")
                 + " far more pods than the rest: "
-                + Prose.list(overload.over(), count) + ". The fair share of " + survey.nodes.name(overload.worst())
-                + " is " + Math.round(fair) + ", and the emptiest is " + count.apply(overload.emptiest()) + ".";
-        Optional<Advice> excuse = overload.excuse(survey);
-        return excuse.orElseGet(() -> Crowding.explain(survey, overload.over()))
+                + Prose.list(imbalance.over(), count) + ". The fair share of " + survey.nodes.name(imbalance.worst())
+                + " is " + Math.round(fair) + ", and the emptiest is " + count.apply(imbalance.emptiest()) + ".";
+        Optional<Advice> excuse = imbalance.excuse(survey);
+        return excuse.orElseGet(() -> Crowding.explain(survey, imbalance.over()))
                 .finding(
                         "pod-count-skew",
-                        overload.group().name(),
+                        imbalance.group().name(),
                         excuse.isPresent() ? Severity.INFO : Severity.WARNING,
-                        survey.names(overload.over()),
+                        survey.names(imbalance.over()),
                         List.of(),
                         new Finding.Metric(
-                                Prose.rounded(100 * pods[overload.worst()] / Math.max(1, fair)),
+                                Prose.rounded(100 * pods[imbalance.worst()] / Math.max(1, fair)),
                                 Prose.rounded(100 * survey.thresholds.podCountRatio()),
                                 "percent of fair share"),
                         message);

@@ -21,59 +21,59 @@ final class ResourceSkew implements Rule {
     @Override
     public List<Finding> find(Survey survey) {
         return Stream.of(NodeTable.CPU, NodeTable.MEMORY)
-                .flatMap(resource -> Overload.of(survey, resource).stream())
-                .map(overload -> finding(survey, overload))
+                .flatMap(resource -> Imbalance.of(survey, resource).stream())
+                .map(imbalance -> finding(survey, imbalance))
                 .toList();
     }
 
-    private static Finding finding(Survey survey, Overload overload) {
-        int resource = overload.resource();
+    private static Finding finding(Survey survey, Imbalance imbalance) {
+        int resource = imbalance.resource();
         String name = survey.nodes.resources().get(resource);
-        double allocatable = Math.max(1, survey.nodes.allocatable(resource)[overload.worst()]);
+        double allocatable = Math.max(1, survey.nodes.allocatable(resource)[imbalance.worst()]);
         Function<Integer, String> usage =
                 node -> survey.nodes.name(node) + " (" + Prose.percent(survey.placement.percent(resource, node)) + ")";
-        int hot = overload.over().size();
+        int hot = imbalance.over().size();
         String message = Prose.sentences(
-                hot + " of " + overload.peers(survey) + Prose.agree(hot, " is", " are") + " hot in "
-                        + Prose.resource(name) + " requests: " + Prose.list(overload.over(), usage) + ".",
-                together(survey, overload),
-                "The emptiest is " + usage.apply(overload.emptiest()) + ".",
-                zones(survey, overload));
-        Optional<Advice> excuse = overload.excuse(survey);
-        return excuse.orElseGet(() -> explain(survey, overload))
+                hot + " of " + imbalance.peers(survey) + Prose.agree(hot, " is", " are") + " hot in "
+                        + Prose.resource(name) + " requests: " + Prose.list(imbalance.over(), usage) + ".",
+                together(survey, imbalance),
+                "The emptiest is " + usage.apply(imbalance.emptiest()) + ".",
+                zones(survey, imbalance));
+        Optional<Advice> excuse = imbalance.excuse(survey);
+        return excuse.orElseGet(() -> explain(survey, imbalance))
                 .finding(
                         "resource-skew",
-                        overload.group().name() + "/" + name,
+                        imbalance.group().name() + "/" + name,
                         excuse.isPresent() ? Severity.INFO : Severity.WARNING,
-                        survey.names(overload.over()),
+                        survey.names(imbalance.over()),
                         List.of(),
                         new Finding.Metric(
-                                Prose.rounded(survey.placement.percent(resource, overload.worst())),
-                                Prose.rounded(100 * overload.band().alarm() / allocatable),
+                                Prose.rounded(survey.placement.percent(resource, imbalance.worst())),
+                                Prose.rounded(100 * imbalance.band().alarm() / allocatable),
                                 "percent"),
                         message);
     }
 
-    private static String together(Survey survey, Overload overload) {
+    private static String together(Survey survey, Imbalance imbalance) {
         double requested = 0;
         double allocatable = 0;
-        for (int node : overload.group().nodes()) {
-            requested += (double) survey.placement.requested(overload.resource())[node];
-            allocatable += (double) survey.nodes.allocatable(overload.resource())[node];
+        for (int node : imbalance.group().nodes()) {
+            requested += (double) survey.placement.requested(imbalance.resource())[node];
+            allocatable += (double) survey.nodes.allocatable(imbalance.resource())[node];
         }
         return "Requests take " + Prose.percent(100 * requested / Math.max(1, allocatable))
                 + " of the group's total capacity.";
     }
 
     /** The hottest and idlest zone, when they are far apart. */
-    private static String zones(Survey survey, Overload overload) {
+    private static String zones(Survey survey, Imbalance imbalance) {
         Map<String, Double> requested = new TreeMap<>();
         Map<String, Double> allocatable = new TreeMap<>();
-        for (int node : overload.group().nodes()) {
+        for (int node : imbalance.group().nodes()) {
             String zone = survey.nodes.get(node).zone();
             if (zone != null) {
-                requested.merge(zone, (double) survey.placement.requested(overload.resource())[node], Double::sum);
-                allocatable.merge(zone, (double) survey.nodes.allocatable(overload.resource())[node], Double::sum);
+                requested.merge(zone, (double) survey.placement.requested(imbalance.resource())[node], Double::sum);
+                allocatable.merge(zone, (double) survey.nodes.allocatable(imbalance.resource())[node], Double::sum);
             }
         }
         if (requested.isEmpty()) {
@@ -91,12 +91,12 @@ final class ResourceSkew implements Rule {
     }
 
     /** Asks the scheduler's filters what keeps each workload of the hottest node from the cooler ones. */
-    private static Advice explain(Survey survey, Overload overload) {
+    private static Advice explain(Survey survey, Imbalance imbalance) {
         BitSet cooler = new BitSet();
-        overload.others().forEach(cooler::set);
+        imbalance.others().forEach(cooler::set);
         Map<Subject, Replica> samples = new TreeMap<>();
-        for (Replica pod : survey.movableOn(List.of(overload.worst()))) {
-            if (pod.shape().request(overload.resource()) > 0) {
+        for (Replica pod : survey.movableOn(List.of(imbalance.worst()))) {
+            if (pod.shape().request(imbalance.resource()) > 0) {
                 samples.putIfAbsent(survey.subjectOf(pod), pod);
             }
         }

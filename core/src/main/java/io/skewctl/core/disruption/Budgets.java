@@ -21,6 +21,9 @@ public final class Budgets {
     private final Map<Map.Entry<String, Map<String, String>>, List<DisruptionBudget>> covering = new HashMap<>();
     private final IdentityHashMap<DisruptionBudget, DisruptionBudget.Status> computed = new IdentityHashMap<>();
 
+    /** Made only if a budget lacks its status. */
+    private @Nullable Map<String, List<Pod>> podsByNamespace;
+
     /** What the Eviction API makes of a pod. */
     public sealed interface Ruling {}
 
@@ -88,9 +91,11 @@ public final class Budgets {
     }
 
     private DisruptionBudget.Status compute(DisruptionBudget budget) {
-        List<Pod> pods = snapshot.pods().stream()
-                .filter(pod -> pod.namespace().equals(budget.namespace())
-                        && budget.selector().matches(pod.labels()))
+        if (podsByNamespace == null) {
+            podsByNamespace = snapshot.pods().stream().collect(Collectors.groupingBy(Pod::namespace));
+        }
+        List<Pod> pods = podsByNamespace.getOrDefault(budget.namespace(), List.of()).stream()
+                .filter(pod -> budget.selector().matches(pod.labels()))
                 .toList();
         int healthy = (int) pods.stream()
                 .filter(pod -> pod.status().ready() && !pod.terminating())

@@ -1,5 +1,6 @@
 package io.skewctl.core.disruption;
 
+import io.skewctl.core.model.Annotations;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
@@ -10,32 +11,24 @@ import io.skewctl.core.model.Storage;
 import io.skewctl.core.model.Volume;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Replica;
-import io.skewctl.core.policy.Durations;
 import io.skewctl.core.policy.Protections;
 import io.skewctl.core.scheduler.Scheduler;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The protections: which pods a plan must not evict, and which nodes it must not remove. */
 public final class Guard {
-    private static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
-    private static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
     private static final Pattern ORDINAL = Pattern.compile(".*-(\\d{1,9})");
 
     private final Scheduler scheduler;
     private final Snapshot snapshot;
     private final Protections protections;
+    private final OptOuts optOuts;
     private final Budgets budgets;
     private final Workloads workloads;
     private final IdentityHashMap<Pod, Optional<Obstacle>> verdicts = new IdentityHashMap<>();
@@ -44,6 +37,7 @@ public final class Guard {
         this.scheduler = scheduler;
         snapshot = scheduler.placement().snapshot();
         this.protections = protections;
+        optOuts = new OptOuts(snapshot.now());
         budgets = new Budgets(snapshot);
         workloads = new Workloads(snapshot);
     }
@@ -62,18 +56,11 @@ public final class Guard {
                 replica.pod(),
                 pod -> byOwner(pod)
                         .or(() -> byState(pod))
-                        .or(() -> workloads
-                                .sharedSingleNodeClaim(pod)
-                                .map(claim -> new Obstacle(
-                                        "SharedVolume",
-                                        "it shares the ReadWriteOnce claim " + claim
-                                                + ", which could not attach to a second node")))
-                        .or(() -> optOut(pod))
+                        .or(() -> bySharedVolume(pod))
+                        .or(() -> optOuts.of(pod).filter(unused -> protections.optOuts()))
                         .or(() -> byContents(pod))
                         .or(() -> byPolicy(pod))
-                        .or(() -> budgets.ruleOn(pod) instanceof Budgets.Refused no
-                                ? Optional.of(no.obstacle())
-                                : Optional.empty())
+                        .or(() -> byBudget(pod))
                         .or(() ->
                                 scheduler.whyUnmodelled(replica.shape()).map(why -> new Obstacle("Unmodelled", why))));
     }
@@ -81,23 +68,11 @@ public final class Guard {
     /** The first reason why the node must stay, whatever becomes of its movable pods. */
     public Optional<Obstacle> keeps(int number) {
         Node node = scheduler.placement().nodes().get(number);
-        Optional<Obstacle> annotated = Stream.of(
-                        DO_NOT_DISRUPT,
-                        "karpenter.sh/do-not-consolidate",
-                        "cluster-autoscaler.kubernetes.io/scale-down-disabled")
-                .filter(key -> protections.optOuts()
-                        && "true".equals(node.annotations().get(key)))
-                .findFirst()
-                .map(key -> new Obstacle("OptOut", "the node is annotated " + key));
         return Obstacle.when(node.isControlPlane(), "ControlPlane", () -> "it is a control-plane node")
                 .or(() ->
                         Obstacle.when(!node.ready(), "NodeNotReady", () -> "it is not Ready, so its state is unknown"))
-                .or(() -> annotated)
-                .or(() -> scheduler.placement().residents(number).stream()
-                        .map(Replica::pod)
-                        .filter(pod -> pod.isNodeBound() && protections.optOuts() && forbidsDisruption(pod))
-                        .min(Comparator.comparing(Pod::id))
-                        .map(pod -> new Obstacle("OptOut", "its pod " + pod.id() + " is annotated " + DO_NOT_DISRUPT)));
+                .or(() -> optOuts.of(node, scheduler.placement().residents(number))
+                        .filter(unused -> protections.optOuts()));
     }
 
     private Optional<Obstacle> byOwner(Pod pod) {
@@ -105,8 +80,7 @@ public final class Guard {
         if (pod.isStatic()) {
             return Optional.of(new Obstacle("StaticPod", "it is a static pod, which belongs to its node"));
         }
-        if (pod.isNodeBound()
-                || "true".equals(pod.annotations().get("cluster-autoscaler.kubernetes.io/daemonset-pod"))) {
+        if (pod.isNodeBound() || "true".equals(pod.annotations().get(Annotations.DAEMON_SET_POD))) {
             return Optional.of(new Obstacle("DaemonSet", "it is a DaemonSet pod, which belongs to its node"));
         }
         if (owner == null) {
@@ -163,36 +137,18 @@ public final class Guard {
         return suffix.matches() ? Integer.parseInt(suffix.group(1)) : 0;
     }
 
-    private Optional<Obstacle> optOut(Pod pod) {
-        Map<String, String> annotations = pod.annotations();
-        Map<String, Boolean> marks = new TreeMap<>(Map.of(
-                DO_NOT_DISRUPT,
-                forbidsDisruption(pod),
-                "karpenter.sh/do-not-evict",
-                "true".equals(annotations.get("karpenter.sh/do-not-evict")),
-                SAFE_TO_EVICT + "=false",
-                "false".equals(annotations.get(SAFE_TO_EVICT)),
-                Pod.PREFER_NO_EVICTION,
-                annotations.containsKey(Pod.PREFER_NO_EVICTION)));
-        return marks.entrySet().stream()
-                .filter(mark -> protections.optOuts() && mark.getValue())
-                .findFirst()
-                .map(mark -> new Obstacle("OptOut", "it is annotated " + mark.getKey()));
+    private Optional<Obstacle> bySharedVolume(Pod pod) {
+        return workloads
+                .sharedSingleNodeClaim(pod)
+                .map(claim -> new Obstacle(
+                        "SharedVolume",
+                        "it shares the ReadWriteOnce claim " + claim + ", which could not attach to a second node"));
     }
 
-    /** Karpenter's annotation is {@code true}, or a duration counted from the pod's start. */
-    private boolean forbidsDisruption(Pod pod) {
-        String value = pod.annotations().get(DO_NOT_DISRUPT);
-        return value != null
-                && (value.equals("true")
-                        || Durations.parse(value)
-                                .filter(term -> isYoungerThan(pod, term))
-                                .isPresent());
-    }
-
-    private boolean isYoungerThan(Pod pod, Duration age) {
-        Instant started = pod.status().startTime();
-        return started == null || Duration.between(started, snapshot.now()).compareTo(age) < 0;
+    private Optional<Obstacle> byBudget(Pod pod) {
+        return budgets.ruleOn(pod) instanceof Budgets.Refused refused
+                ? Optional.of(refused.obstacle())
+                : Optional.empty();
     }
 
     private Optional<Obstacle> byContents(Pod pod) {
@@ -212,10 +168,10 @@ public final class Guard {
         String name = volume instanceof Volume.HostPath path
                 ? path.name()
                 : volume instanceof Volume.EmptyDir dir && !dir.inMemory() ? dir.name() : null;
-        String expendable = pod.annotations().getOrDefault(SAFE_TO_EVICT + "-local-volumes", "");
+        String expendable = pod.annotations().getOrDefault(Annotations.EXPENDABLE_VOLUMES, "");
         return name != null
-                && !"true".equals(pod.annotations().get(SAFE_TO_EVICT))
-                && !pod.annotations().containsKey(Pod.ALWAYS_EVICT)
+                && !"true".equals(pod.annotations().get(Annotations.SAFE_TO_EVICT))
+                && !pod.annotations().containsKey(Annotations.ALWAYS_EVICT)
                 && Arrays.stream(expendable.split(",")).map(String::strip).noneMatch(name::equals);
     }
 
@@ -245,7 +201,7 @@ public final class Guard {
                         "MinReplicas",
                         () -> "the policy protects controllers with fewer than " + protections.minReplicas() + " pods"))
                 .or(() -> Obstacle.when(
-                        !protections.minPodAge().isZero() && isYoungerThan(pod, protections.minPodAge()),
+                        !protections.minPodAge().isZero() && pod.isYoungerThan(protections.minPodAge(), snapshot.now()),
                         "MinPodAge",
                         () -> "it is younger than the policy's minimum age"));
     }

@@ -4,7 +4,6 @@ import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
-import io.skewctl.core.model.IntOrPercent;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.NodePool;
 import io.skewctl.core.placement.Placement;
@@ -18,24 +17,14 @@ import java.util.Optional;
 
 /** How many of a NodePool's nodes may be disrupted at once, as Karpenter works it out. */
 public final class PoolBudgets {
-    private static final Map<String, String> NICKNAMES = Map.of(
-            "@hourly",
-            "0 * * * *",
-            "@daily",
-            "0 0 * * *",
-            "@midnight",
-            "0 0 * * *",
-            "@weekly",
-            "0 0 * * 0",
-            "@monthly",
-            "0 0 1 * *",
-            "@yearly",
-            "0 0 1 1 *",
-            "@annually",
-            "0 0 1 1 *");
-    /** For a pool whose NodePool is not in the snapshot. */
-    private static final NodePool.Budget DEFAULT =
-            new NodePool.Budget(new IntOrPercent(10, true), List.of(), null, null);
+    private static final Map<String, String> NICKNAMES = Map.ofEntries(
+            Map.entry("@hourly", "0 * * * *"),
+            Map.entry("@daily", "0 0 * * *"),
+            Map.entry("@midnight", "0 0 * * *"),
+            Map.entry("@weekly", "0 0 * * 0"),
+            Map.entry("@monthly", "0 0 1 * *"),
+            Map.entry("@yearly", "0 0 1 1 *"),
+            Map.entry("@annually", "0 0 1 1 *"));
 
     private final Placement placement;
     private final Map<NodePool.Budget, Boolean> active = new HashMap<>();
@@ -64,14 +53,14 @@ public final class PoolBudgets {
         int size = nodes.cardinality();
         nodes.and(unavailable);
         NodePool known = placement.snapshot().nodePools().get(pool);
-        return (known == null ? List.of(DEFAULT) : known.budgets())
-                .stream()
-                        .filter(budget -> budget.reasons().isEmpty()
-                                || budget.reasons().contains(empty ? "Empty" : "Underutilized"))
-                        .mapToInt(budget -> allowed(budget, size))
-                        .map(count -> Math.max(0, count - nodes.cardinality()))
-                        .min()
-                        .orElse(Integer.MAX_VALUE);
+        List<NodePool.Budget> budgets = known == null ? List.of(NodePool.Budget.DEFAULT) : known.budgets();
+        return budgets.stream()
+                .filter(budget ->
+                        budget.reasons().isEmpty() || budget.reasons().contains(empty ? "Empty" : "Underutilized"))
+                .mapToInt(budget -> allowed(budget, size))
+                .map(count -> Math.max(0, count - nodes.cardinality()))
+                .min()
+                .orElse(Integer.MAX_VALUE);
     }
 
     private int allowed(NodePool.Budget budget, int size) {

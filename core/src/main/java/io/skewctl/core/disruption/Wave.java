@@ -19,11 +19,19 @@ public final class Wave {
     private final Map<Owner, Allowance> quarters = new HashMap<>();
     private final PoolBudgets pools;
     private final BitSet occupied = new BitSet();
-    private Map<String, Integer> spent = new HashMap<>();
+    private Map<Account, Integer> spent = new HashMap<>();
     private int number = 1;
 
-    /** {@code name} is both the key that spending is counted under and what a message calls it. */
-    private record Allowance(String code, String name, int size) {}
+    /** What spending is counted under. */
+    private sealed interface Account {}
+
+    /** How many pods may go. {@code name} is what a message calls it. */
+    private record Allowance(String code, String name, int size) implements Account {}
+
+    /** A node counts against its pool once, however many steps disrupt it. */
+    private record OfNode(int node) implements Account {}
+
+    private record OfPool(String name) implements Account {}
 
     public Wave(Placement placement, Guard guard) {
         this.placement = placement;
@@ -39,7 +47,7 @@ public final class Wave {
     }
 
     public void advance() {
-        Map<String, Integer> before = spent;
+        Map<Account, Integer> before = spent;
         spent = new HashMap<>();
         number++;
         placement.onRollBack(() -> {
@@ -61,23 +69,23 @@ public final class Wave {
     }
 
     public void spend(Pod pod) {
-        allowanceOf(pod).ifPresent(allowance -> spend(allowance.name()));
+        allowanceOf(pod).ifPresent(this::charge);
     }
 
     /** Whether the node's NodePool lets this wave drain or remove it. */
     public boolean admitsDisruption(int node) {
         return pools.poolOf(node)
-                .map(pool -> spent.getOrDefault("Node " + node, 0) > 0
-                        || spent.getOrDefault("NodePool " + pool, 0) < pools.allowed(pool, !occupied.get(node)))
+                .map(pool -> spent.getOrDefault(new OfNode(node), 0) > 0
+                        || spent.getOrDefault(new OfPool(pool), 0) < pools.allowed(pool, !occupied.get(node)))
                 .orElse(true);
     }
 
     public void disrupt(int node) {
         pools.poolOf(node)
-                .filter(pool -> spent.getOrDefault("Node " + node, 0) == 0)
+                .filter(pool -> spent.getOrDefault(new OfNode(node), 0) == 0)
                 .ifPresent(pool -> {
-                    spend("Node " + node);
-                    spend("NodePool " + pool);
+                    charge(new OfNode(node));
+                    charge(new OfPool(pool));
                 });
     }
 
@@ -103,13 +111,13 @@ public final class Wave {
                                 + placement.snapshot().now()));
     }
 
-    private void spend(String name) {
-        spent.merge(name, 1, Integer::sum);
-        placement.onRollBack(() -> spent.merge(name, -1, Integer::sum));
+    private void charge(Account account) {
+        spent.merge(account, 1, Integer::sum);
+        placement.onRollBack(() -> spent.merge(account, -1, Integer::sum));
     }
 
     private boolean isSpent(Allowance allowance) {
-        return spent.getOrDefault(allowance.name(), 0) >= allowance.size();
+        return spent.getOrDefault(allowance, 0) >= allowance.size();
     }
 
     private Optional<Allowance> allowanceOf(Pod pod) {

@@ -1,7 +1,7 @@
 package io.skewctl.core.load;
 
 import io.skewctl.core.document.Projection;
-import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.Annotations;
 import java.util.regex.Pattern;
 
 /** Every field that skewctl reads from a snapshot. Nothing else is built, so nothing can be derived from it. */
@@ -59,17 +59,7 @@ final class Fields {
 
     static final Projection POD = metadata(keep("uid", "labels", "deletionTimestamp"))
             .and(OWNED)
-            .and(annotations(
-                    Pod.MIRROR_ANNOTATION,
-                    "kubernetes.io/config.source",
-                    "controller.kubernetes.io/pod-deletion-cost",
-                    "descheduler.alpha.kubernetes.io/evict",
-                    "descheduler.alpha.kubernetes.io/prefer-no-eviction",
-                    "cluster-autoscaler.kubernetes.io/safe-to-evict",
-                    "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
-                    "cluster-autoscaler.kubernetes.io/daemonset-pod",
-                    "karpenter.sh/do-not-disrupt",
-                    "karpenter.sh/do-not-evict"))
+            .and(annotations(Annotations.OF_PODS.toArray(String[]::new)))
             .and(spec(POD_SPEC))
             .and(status(keep("phase", "reason", "qosClass", "startTime", "nominatedNodeName")
                     .with("conditions", keep("type", "status", "reason", "message", "lastTransitionTime"))
@@ -78,11 +68,7 @@ final class Fields {
                     .with("ephemeralContainerStatuses", CONTAINER_STATUS)));
 
     static final Projection NODE = metadata(keep("uid", "labels", "deletionTimestamp"))
-            .and(annotations(
-                    "cluster-autoscaler.kubernetes.io/scale-down-disabled",
-                    "karpenter.sh/do-not-disrupt",
-                    "karpenter.sh/do-not-consolidate",
-                    "machine.openshift.io/machine"))
+            .and(annotations(Annotations.OF_NODES.toArray(String[]::new)))
             .and(spec(keep("unschedulable").with("taints", TAINT)))
             .and(status(keep("capacity", "allocatable")
                     .with("conditions", keep("type", "status", "lastHeartbeatTime", "lastTransitionTime"))

@@ -2,7 +2,6 @@ package io.skewctl.core.load;
 
 import io.skewctl.core.document.Selectors;
 import io.skewctl.core.document.Value;
-import io.skewctl.core.model.IntOrPercent;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.NodePool;
 import io.skewctl.core.model.Requirement;
@@ -17,9 +16,6 @@ import java.util.Map;
 
 /** Reads nodes, and the Karpenter NodePools that make more of them. */
 final class NodeReader {
-    private static final NodePool.Budget DEFAULT_BUDGET =
-            new NodePool.Budget(new IntOrPercent(10, true), List.of(), null, null);
-
     private NodeReader() {}
 
     static Node read(Value node, Shared shared) {
@@ -56,7 +52,7 @@ final class NodeReader {
                 template.get("taints").list(NodeReader::taint),
                 template.get("nodeClassRef").stringMap(),
                 resources(spec.get("limits")),
-                budgets.isAbsent() ? List.of(DEFAULT_BUDGET) : budgets.list(NodeReader::budget),
+                budgets.isAbsent() ? List.of(NodePool.Budget.DEFAULT) : budgets.list(NodeReader::budget),
                 // The default had the shorter name before v1.
                 policy.equals("WhenUnderutilized") ? "WhenEmptyOrUnderutilized" : policy,
                 disruption.get("consolidateAfter").text("").equals("Never")
@@ -79,7 +75,7 @@ final class NodeReader {
     private static NodePool.Budget budget(Value budget) {
         Value nodes = budget.get("nodes");
         return new NodePool.Budget(
-                nodes.isAbsent() ? DEFAULT_BUDGET.nodes() : Metadata.intOrPercent(nodes),
+                nodes.isAbsent() ? NodePool.Budget.DEFAULT.nodes() : Metadata.intOrPercent(nodes),
                 budget.get("reasons").strings(),
                 budget.get("schedule").textOrNull(),
                 budget.get("duration").orNull(NodeReader::duration));

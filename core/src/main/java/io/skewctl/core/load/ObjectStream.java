@@ -3,17 +3,12 @@ package io.skewctl.core.load;
 import static java.util.Objects.requireNonNull;
 
 import io.skewctl.core.document.Mapping;
-import io.skewctl.core.document.Projection;
 import io.skewctl.core.document.Token;
 import io.skewctl.core.document.Tokens;
 import io.skewctl.core.document.Value;
 import java.io.InputStream;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the objects in a stream, whether they stand alone, in arrays or in lists, and hands them over one by one. */
@@ -46,79 +41,6 @@ final class ObjectStream {
         OBJECTS
     }
 
-    /** An object or list as far as it has been read. Its {@code apiVersion} and {@code kind} may come last. */
-    private static final class Draft {
-        final int line;
-        final Mapping tree = new Mapping();
-        final Set<Kind> itemKinds = EnumSet.noneOf(Kind.class);
-        /** Items that wait to learn their kind from this list. */
-        final List<Draft> untyped = new ArrayList<>();
-
-        @Nullable
-        String apiVersion;
-
-        @Nullable
-        String kind;
-        /** Null once it is known to be of no use. */
-        @Nullable
-        Projection fields = Kind.ANY;
-        /** Something was read before the kind was known. */
-        boolean needsTrim;
-
-        boolean hasItems;
-
-        Draft(int line) {
-            this.line = line;
-        }
-
-        boolean isList() {
-            return kind != null && kind.endsWith(LIST);
-        }
-
-        boolean isTypedList() {
-            return isList() && !LIST.equals(kind);
-        }
-
-        /** Its own kind or, for a typed list, that of its items. */
-        @Nullable
-        Kind known() {
-            if (kind == null) {
-                return null;
-            }
-            return Kind.of(apiVersion, isList() ? kind.substring(0, kind.length() - LIST.length()) : kind);
-        }
-
-        void inherit(Draft list) {
-            apiVersion = list.apiVersion;
-            kind = requireNonNull(list.kind).substring(0, list.kind.length() - LIST.length());
-            chooseFields();
-        }
-
-        void assume(Kind implied) {
-            if (hasItems || tree.containsKey("metadata")) {
-                kind = implied + (hasItems ? LIST : "");
-                chooseFields();
-            }
-        }
-
-        void chooseFields() {
-            if (kind == null) {
-                return;
-            }
-            Kind known = known();
-            Projection chosen;
-            if (isList()) {
-                chosen = known == null && isTypedList() ? null : Fields.LIST;
-            } else {
-                chosen = known == null ? null : known.fields();
-            }
-            needsTrim |= chosen != fields && !tree.isEmpty();
-            fields = chosen;
-        }
-    }
-
-    private static final String LIST = "List";
-
     private final Tokens tokens;
     private final Sink sink;
     /** The kind that the file's path gives to objects that have none. */
@@ -148,7 +70,7 @@ final class ObjectStream {
                 }
                 return Content.TEXT;
             }
-            stream.value(first, new Draft(0), false);
+            stream.value(first, new PartialObject(0), false);
         }
         String whyPartial = stream.clusterInfo.whyPartial(tokens.logs());
         if (whyPartial != null) {
@@ -157,7 +79,7 @@ final class ObjectStream {
         return stream.content;
     }
 
-    private void value(Token first, Draft list, boolean listed) {
+    private void value(Token first, PartialObject list, boolean listed) {
         if (first == Token.START_ARRAY) {
             Token item = tokens.next();
             if (item == Token.END_ARRAY && !listed && implied != null) {
@@ -167,14 +89,14 @@ final class ObjectStream {
                 value(item, list, listed);
             }
         } else if (first == Token.START_OBJECT) {
-            Draft draft = object(list);
-            if (draft.kind == null && !listed && implied != null) {
-                draft.assume(implied);
+            PartialObject partial = object(list);
+            if (partial.kind == null && !listed && implied != null) {
+                partial.assume(implied);
             }
-            if (draft.kind != null) {
-                finish(draft, list);
+            if (partial.kind != null) {
+                finish(partial, list);
             } else if (listed) {
-                list.untyped.add(draft);
+                list.untyped.add(partial);
             }
         }
         if (first != Token.NULL && content == Content.NOTHING) {
@@ -182,33 +104,33 @@ final class ObjectStream {
         }
     }
 
-    private Draft object(Draft list) {
-        Draft draft = new Draft(tokens.line());
+    private PartialObject object(PartialObject list) {
+        PartialObject partial = new PartialObject(tokens.line());
         if (list.isTypedList()) {
-            draft.inherit(list);
+            partial.inherit(list);
         }
         while (tokens.next() == Token.KEY) {
             String key = tokens.text();
             if (key.equals("apiVersion")) {
-                draft.apiVersion = scalar(draft.apiVersion);
-                draft.chooseFields();
+                partial.apiVersion = scalar(partial.apiVersion);
+                partial.chooseFields();
             } else if (key.equals("kind")) {
-                draft.kind = scalar(draft.kind);
-                draft.chooseFields();
-            } else if (draft.fields == null) {
+                partial.kind = scalar(partial.kind);
+                partial.chooseFields();
+            } else if (partial.fields == null) {
                 tokens.skip(tokens.next());
-            } else if (key.equals("items") && (draft.kind == null || draft.isList())) {
-                draft.hasItems = true;
-                value(tokens.next(), draft, true);
+            } else if (key.equals("items") && (partial.kind == null || partial.isList())) {
+                partial.hasItems = true;
+                value(tokens.next(), partial, true);
             } else {
-                draft.fields.readField(tokens, draft.tree);
+                partial.fields.readField(tokens, partial.tree);
             }
         }
-        if (draft.hasItems && draft.kind == null && draft.apiVersion != null) {
+        if (partial.hasItems && partial.kind == null && partial.apiVersion != null) {
             // kubectl sorts keys, so YAML that is cut off between two lines still parses, but has lost its kind.
             throw tokens.error("the list has items but no kind, which comes last: the file is truncated");
         }
-        return draft;
+        return partial;
     }
 
     private @Nullable String scalar(@Nullable String fallback) {
@@ -217,21 +139,21 @@ final class ObjectStream {
         return token == Token.TEXT && !tokens.text().isEmpty() ? tokens.text() : fallback;
     }
 
-    private void finish(Draft draft, Draft list) {
+    private void finish(PartialObject partial, PartialObject list) {
         content = Content.OBJECTS;
-        Kind kind = draft.known();
-        if (draft.isList()) {
-            finishList(draft, kind);
+        Kind kind = partial.known();
+        if (partial.isList()) {
+            finishList(partial, kind);
         } else if (kind != null) {
             list.itemKinds.add(kind);
-            sink.object(kind, typedTree(draft, kind));
+            sink.object(kind, typedTree(partial, kind));
         }
     }
 
-    private void finishList(Draft list, @Nullable Kind kind) {
+    private void finishList(PartialObject list, @Nullable Kind kind) {
         if (kind != null) {
             sink.listed(kind);
-            for (Draft item : list.untyped) {
+            for (PartialObject item : list.untyped) {
                 item.inherit(list);
                 finish(item, list);
             }
@@ -252,14 +174,14 @@ final class ObjectStream {
         }
     }
 
-    private Value typedTree(Draft draft, Kind kind) {
+    private Value typedTree(PartialObject partial, Kind kind) {
         Mapping tree = new Mapping();
-        if (draft.apiVersion != null) {
-            tree.add("apiVersion", draft.apiVersion);
+        if (partial.apiVersion != null) {
+            tree.add("apiVersion", partial.apiVersion);
         }
         tree.add("kind", kind.toString());
-        Map<?, ?> fields = draft.needsTrim ? (Map<?, ?>) kind.fields().trim(draft.tree) : draft.tree;
+        Map<?, ?> fields = partial.needsTrim ? (Map<?, ?>) kind.fields().trim(partial.tree) : partial.tree;
         fields.forEach((key, value) -> tree.add((String) key, value));
-        return Value.of(tokens.origin(), draft.line, tree);
+        return Value.of(tokens.origin(), partial.line, tree);
     }
 }

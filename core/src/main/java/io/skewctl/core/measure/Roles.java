@@ -55,6 +55,11 @@ public final class Roles {
         return reserved.get(node) && standingOf(pod) == Standing.MISPLACED;
     }
 
+    /** A new set of the nodes that {@link #wouldMisplace} the pod. */
+    public BitSet misplacing(Shape pod) {
+        return !reserved.isEmpty() && standingOf(pod) == Standing.MISPLACED ? (BitSet) reserved.clone() : new BitSet();
+    }
+
     private Standing judge(Shape pod) {
         if (isPlatform(pod.sample())) {
             return Standing.BELONGS;

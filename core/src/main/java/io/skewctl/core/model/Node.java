@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A node as the snapshot shows it.
  *
- * @param annotations only those that skewctl reads
+ * @param annotations only {@link Annotations#OF_NODES}
  * @param ready its Ready condition is {@code True} or absent
  * @param images the size in bytes under each name in {@code status.images}
  * @param kubeletVersion such as {@code v1.34.3}; empty when not reported

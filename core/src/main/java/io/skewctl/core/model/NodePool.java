@@ -31,5 +31,7 @@ public record NodePool(
             IntOrPercent nodes,
             List<String> reasons,
             @Nullable String schedule,
-            @Nullable Duration duration) {}
+            @Nullable Duration duration) {
+        public static final Budget DEFAULT = new Budget(new IntOrPercent(10, true), List.of(), null, null);
+    }
 }

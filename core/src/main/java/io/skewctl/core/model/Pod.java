@@ -1,5 +1,6 @@
 package io.skewctl.core.model;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A pod as the snapshot shows it.
  *
- * @param annotations only those that skewctl reads
+ * @param annotations only {@link Annotations#OF_PODS}
  * @param controller the owner reference with {@code controller: true}
  * @param otherOwners the remaining owner references
  * @param nodeName null until it is bound
@@ -27,7 +28,6 @@ public record Pod(
         @Nullable String nodeName,
         PodSpec spec,
         PodStatus status) {
-    public static final String MIRROR_ANNOTATION = "kubernetes.io/config.mirror";
     public static final String ALWAYS_EVICT = "descheduler.alpha.kubernetes.io/evict";
     public static final String PREFER_NO_EVICTION = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
     public static final String TEMPLATE_HASH = "pod-template-hash";
@@ -56,12 +56,18 @@ public record Pod(
     }
 
     public boolean isStatic() {
-        return annotations.containsKey(MIRROR_ANNOTATION) || isControlledBy("Node");
+        return annotations.containsKey(Annotations.MIRROR) || isControlledBy("Node");
     }
 
     /** Whether it belongs to its node, so that it can neither move nor keep the node from going. */
     public boolean isNodeBound() {
         return isStatic() || isControlledBy("DaemonSet");
+    }
+
+    /** Counted from its start. One that has not started is younger than any age. */
+    public boolean isYoungerThan(Duration age, Instant now) {
+        return status.startTime() == null
+                || Duration.between(status.startTime(), now).compareTo(age) < 0;
     }
 
     /** The claims that it mounts by name, each once, as {@code namespace/name}. */

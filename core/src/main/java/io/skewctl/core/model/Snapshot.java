@@ -63,6 +63,12 @@ public record Snapshot(
         return owner;
     }
 
+    /** Whether the Cluster Autoscaler is among its workloads. A managed control plane hides its own. */
+    public boolean runsClusterAutoscaler() {
+        return controllers.keySet().stream()
+                .anyMatch(owner -> owner.is("Deployment") && owner.name().contains("cluster-autoscaler"));
+    }
+
     /** The same snapshot, with only these of its nodes and pods. */
     public Snapshot with(List<Node> someNodes, List<Pod> somePods) {
         return new Snapshot(

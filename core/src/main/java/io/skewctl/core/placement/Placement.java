@@ -56,7 +56,11 @@ public final class Placement {
         for (Pod pod : snapshot.pods()) {
             int node = nodes.numberOf(pod.nodeName());
             if (pod.isWaiting() || (!pod.isFinished() && node >= 0 && present.get(node))) {
-                Replica replica = new Replica(pod, index.shapeOf(pod), true);
+                Replica replica = new Replica(
+                        pod,
+                        index.shapeOf(pod),
+                        true,
+                        nodes.numberOf(pod.status().nominatedNodeName()));
                 replica.shape().replicas.add(replica);
                 originals.add(replica);
                 set(replica, node, pod.terminating());
@@ -173,7 +177,7 @@ public final class Placement {
 
     /** Creates a pod of the shape that stands in for {@code predecessor}. It is nowhere, and does not wait. */
     public Replica create(Pod predecessor, Shape shape) {
-        Replica replica = new Replica(predecessor, shape, false);
+        Replica replica = new Replica(predecessor, shape, false, Replica.NOWHERE);
         shape.replicas.add(replica);
         journal.add(() -> shape.replicas.remove(shape.replicas.size() - 1));
         return replica;

@@ -15,13 +15,15 @@ public final class Replica {
     private final boolean original;
     private final boolean settled;
     private final boolean nodeBound;
+    private final int nominatedNode;
     int node = NOWHERE;
     boolean terminating;
 
-    Replica(Pod pod, Shape shape, boolean original) {
+    Replica(Pod pod, Shape shape, boolean original, int nominatedNode) {
         this.pod = pod;
         this.shape = shape;
         this.original = original;
+        this.nominatedNode = nominatedNode;
         settled = original && pod.nodeName() != null;
         nodeBound = pod.isNodeBound();
     }
@@ -48,6 +50,11 @@ public final class Replica {
     /** Its node's number, or {@link #NOWHERE} while it waits and once it is gone. */
     public int node() {
         return node;
+    }
+
+    /** The node that preemption has promised to it while it waits, or {@link #NOWHERE}. */
+    public int nominatedNode() {
+        return nominatedNode;
     }
 
     public boolean isTerminating() {

@@ -12,7 +12,6 @@ import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
-import io.skewctl.core.policy.Limits;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.SchedulerConfig;
 import io.skewctl.core.policy.Scope;
@@ -46,10 +45,11 @@ final class Draft {
     final Guard guard;
     final Roles roles;
     final Wave wave;
+    final Brakes brakes;
     private final Handles handles;
     private final Map<String, Obstacle> ruledOut;
     private final List<Cue> cues = new ArrayList<>();
-    private final Map<String, Integer> tallies = new HashMap<>();
+    private boolean uncertain;
 
     /** {@code ruledOut} gives, by name, the pods and nodes that an earlier draft proved unsafe to touch. */
     Draft(
@@ -66,12 +66,13 @@ final class Draft {
         guard = new Guard(scheduler, policy.protections());
         roles = new Roles(placement, policy.platformNamespaces());
         wave = new Wave(placement, guard);
+        brakes = new Brakes(placement, policy.limits());
         handles = new Handles(snapshot);
         rehearsal.imminentPreemptions().forEach(this::spareVictimsOf);
         int mark = placement.mark();
         rehearsal.open(Chance.EXPECTED);
         if (placement.mark() > mark) {
-            tally("uncertain");
+            becomeUncertain();
         }
     }
 
@@ -94,16 +95,12 @@ final class Draft {
     }
 
     int evictions() {
-        return count("evictions");
-    }
-
-    boolean hasEvictedFrom(int node) {
-        return count("node " + node) > 0;
+        return brakes.evictions();
     }
 
     /** Whether the real cluster may by now differ from the expected state. */
     boolean isUncertain() {
-        return count("uncertain") > 0;
+        return uncertain;
     }
 
     /** Why the pod may never be evicted in this plan. */
@@ -120,22 +117,6 @@ final class Draft {
         return Optional.ofNullable(ruledOut.get(name(node)));
     }
 
-    /** The brake that one more eviction of this pod would exceed. */
-    Optional<Obstacle> brakes(Replica pod) {
-        Limits limits = policy.limits();
-        return brake(evictions(), limits.maxEvictions(), "in all")
-                .or(() -> brake(count("node " + pod.node()), limits.maxEvictionsPerNode(), "from one node"))
-                .or(() -> brake(
-                        count("namespace " + pod.pod().namespace()),
-                        limits.maxEvictionsPerNamespace(),
-                        "in one namespace"));
-    }
-
-    private static Optional<Obstacle> brake(int done, int limit, String what) {
-        return Obstacle.when(
-                done >= limit, Blockers.LIMIT, () -> "the limit of " + limit + " evictions " + what + " is reached");
-    }
-
     /** Starts a wave, unless nothing has happened in this one. */
     void nextWave() {
         if (!cues.isEmpty() && cues.get(cues.size() - 1).step().wave() == wave.number()) {
@@ -144,12 +125,7 @@ final class Draft {
     }
 
     Optional<Obstacle> cordon(int node) {
-        int limit = policy.limits().maxCordoned();
-        if (placement.cordoned().cardinality() >= limit) {
-            return Optional.of(
-                    new Obstacle(Blockers.LIMIT, "it would take more than " + limit + " cordoned nodes at once"));
-        }
-        return add(new Step.Cordon(wave.number(), name(node)), node);
+        return brakes.onCordoning().or(() -> add(new Step.Cordon(wave.number(), name(node)), node));
     }
 
     Optional<Obstacle> uncordon(int node) {
@@ -242,10 +218,9 @@ final class Draft {
         }
         Pod pod = cue.pod().pod();
         wave.spend(pod);
-        Stream.of("evictions", "node " + cue.node(), "namespace " + pod.namespace())
-                .forEach(this::tally);
+        brakes.countEviction(cue.node(), pod.namespace());
         if (evict.certainty() != Step.Certainty.EXACT || rehearsal.hasContenders()) {
-            tally("uncertain");
+            becomeUncertain();
         }
         return rehearsal.evict(cue.pod(), Chance.expecting(placement.nodes().numberOf(evict.to())));
     }
@@ -268,12 +243,10 @@ final class Draft {
         return obstacle;
     }
 
-    private int count(String what) {
-        return tallies.getOrDefault(what, 0);
-    }
-
-    private void tally(String what) {
-        tallies.merge(what, 1, Integer::sum);
-        placement.onRollBack(() -> tallies.merge(what, -1, Integer::sum));
+    private void becomeUncertain() {
+        if (!uncertain) {
+            uncertain = true;
+            placement.onRollBack(() -> uncertain = false);
+        }
     }
 }

@@ -1,7 +1,6 @@
 package io.skewctl.core.plan;
 
 import io.skewctl.core.cost.Market;
-import io.skewctl.core.measure.Roles;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.NodePool;
 import io.skewctl.core.model.Pod;
@@ -98,9 +97,7 @@ final class Grouping {
         return suitable.computeIfAbsent(pod.shape(), shape -> {
             BitSet nodes =
                     draft.scheduler.filter(draft.scheduler.replacementOf(pod)).suitable();
-            if (!draft.roles.reserved().isEmpty() && draft.roles.standingOf(shape) == Roles.Standing.MISPLACED) {
-                nodes.andNot(draft.roles.reserved());
-            }
+            nodes.andNot(draft.roles.misplacing(shape));
             return shared.computeIfAbsent(nodes, unused -> nodes);
         });
     }

@@ -1,5 +1,6 @@
 package io.skewctl.core.plan;
 
+import io.skewctl.core.model.Annotations;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Handles {
     private static final List<Map.Entry<String, NodeOwner.Kind>> OWNER_KEYS = List.of(
             Map.entry(Node.KARPENTER_POOL, NodeOwner.Kind.KARPENTER),
-            Map.entry("machine.openshift.io/machine", NodeOwner.Kind.OPENSHIFT),
+            Map.entry(Annotations.MACHINE, NodeOwner.Kind.OPENSHIFT),
             Map.entry("eks.amazonaws.com/nodegroup", NodeOwner.Kind.EKS),
             Map.entry("alpha.eksctl.io/nodegroup-name", NodeOwner.Kind.EKS),
             Map.entry("cloud.google.com/gke-nodepool", NodeOwner.Kind.GKE),
@@ -26,8 +27,7 @@ final class Handles {
 
     Handles(Snapshot snapshot) {
         this.snapshot = snapshot;
-        autoscaled = snapshot.controllers().keySet().stream()
-                .anyMatch(owner -> owner.is("Deployment") && owner.name().contains("cluster-autoscaler"));
+        autoscaled = snapshot.runsClusterAutoscaler();
     }
 
     NodeOwner ownerOf(Node node) {

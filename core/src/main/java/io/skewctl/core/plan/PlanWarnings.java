@@ -76,6 +76,6 @@ final class PlanWarnings {
     private static boolean isAutoscaled(Snapshot snapshot) {
         return !snapshot.nodePools().isEmpty()
                 || snapshot.nodes().stream().anyMatch(node -> node.labels().containsKey(Node.KARPENTER_POOL))
-                || snapshot.pods().stream().anyMatch(pod -> pod.name().contains("cluster-autoscaler"));
+                || snapshot.runsClusterAutoscaler();
     }
 }

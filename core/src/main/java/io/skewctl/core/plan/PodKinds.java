@@ -122,19 +122,11 @@ final class PodKinds {
                 .anyMatch(c -> c.hard() && c.maxSkew() == 1 && c.topologyKey().equals(Node.HOSTNAME))) {
             shunned.add(pod::equals);
         }
-        List<HostPort> ports = portsOf(pod);
+        List<HostPort> ports = draft.scheduler.hostPortsOf(pod);
         if (!ports.isEmpty()) {
-            shunned.add(other ->
-                    portsOf(other).stream().anyMatch(port -> ports.stream().anyMatch(port::conflictsWith)));
+            shunned.add(other -> draft.scheduler.hostPortsOf(other).stream()
+                    .anyMatch(port -> ports.stream().anyMatch(port::conflictsWith)));
         }
         return shunned;
-    }
-
-    private static List<HostPort> portsOf(Shape pod) {
-        return pod.holdsPortsOrVolumes()
-                ? pod.spec().demand().allContainers().stream()
-                        .flatMap(container -> container.hostPorts().stream())
-                        .toList()
-                : List.of();
     }
 }

@@ -38,18 +38,18 @@ final class Steering {
 
     /** Adds the eviction to the draft if it keeps every promise, and else leaves the draft as it was. */
     Optional<Obstacle> carryOut(Move move) {
-        Optional<Obstacle> brake = draft.brakes(move.pod());
+        Optional<Obstacle> brake = draft.brakes.onEvicting(move.pod());
         if (brake.isPresent()) {
             return brake;
         }
-        // Once the state is uncertain, a cordon that the expected landing does not need still guards against the
-        // others.
+        // Once the state is uncertain, a cordon that the expected landing does not need guards against the others.
         boolean cautious = draft.isUncertain() && draft.policy.steer() != Steer.NONE;
         Optional<Obstacle> obstacle = draft.attempt(() -> steer(move, cautious));
         if (obstacle.isEmpty()
                 || !(hasSpareCordons() || (cautious && !draining.get(move.pod().node())))) {
             return obstacle;
         }
+        // Try again without the cordons that may be in the way, unless that would be the same attempt.
         boolean atLimit = obstacle.get().code().equals(Blockers.LIMIT);
         IntPredicate inTheWay = node -> !draining.get(node) && (atLimit || isWelcome(move, node));
         boolean wouldDiffer = placement.cordoned().stream().anyMatch(inTheWay)
@@ -107,9 +107,7 @@ final class Steering {
     }
 
     private BitSet misplacing(Replica pod) {
-        BitSet reserved = draft.roles.reserved();
-        boolean any = !reserved.isEmpty() && isMisplaced(pod, reserved.nextSetBit(0));
-        return any ? (BitSet) reserved.clone() : new BitSet();
+        return isDrain() ? new BitSet() : draft.roles.misplacing(pod.shape());
     }
 
     /** The nodes that must not win but could. For the source and reserved nodes that includes sampling. */
@@ -133,14 +131,14 @@ final class Steering {
     }
 
     /** A drain has no goal to undo: it must happen wherever the pods go, and the plan warns. */
-    private boolean isMisplaced(Replica pod, int node) {
-        return !draft.policy.goals().isEmpty() && draft.roles.wouldMisplace(pod.shape(), node);
+    private boolean isDrain() {
+        return draft.policy.goals().isEmpty();
     }
 
     private boolean isWelcome(Move move, int node) {
         return node != move.pod().node()
                 && !draining.get(node)
-                && !isMisplaced(move.pod(), node)
+                && (isDrain() || !draft.roles.wouldMisplace(move.pod().shape(), node))
                 && move.helps().test(node)
                 && move.harmless().test(node);
     }
@@ -155,7 +153,7 @@ final class Steering {
             case NONE -> false;
             case SOURCES ->
                 node == pod.node()
-                        || draft.hasEvictedFrom(node)
+                        || draft.brakes.hasEvictedFrom(node)
                         || (draft.policy.goals().contains(Goal.ROLES) && draft.roles.wouldMisplace(pod.shape(), node));
             case EXACT -> true;
         };

@@ -6,6 +6,7 @@ import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.scheduler.Daemons;
 import io.skewctl.core.scheduler.Decision;
+import io.skewctl.core.scheduler.Dependence;
 import io.skewctl.core.scheduler.Feasibility;
 import io.skewctl.core.scheduler.Scheduler;
 import java.util.ArrayList;
@@ -76,12 +77,12 @@ public final class Rehearsal {
 
     public Optional<Obstacle> cordon(int node, Chance chance) {
         placement.setCordoned(node, true);
-        return react(Replica.NOWHERE, scheduler::dependsOnCordons, chance);
+        return react(Replica.NOWHERE, Dependence::onCordons, chance);
     }
 
     public Optional<Obstacle> uncordon(int node, Chance chance) {
         placement.setCordoned(node, false);
-        return react(node, scheduler::dependsOnCordons, chance);
+        return react(node, Dependence::onCordons, chance);
     }
 
     /** The DaemonSets that would run on a spare node. */
@@ -99,7 +100,7 @@ public final class Rehearsal {
         boolean overfull =
                 IntStream.range(0, placement.nodes().resources().size()).anyMatch(r -> placement.free(r, node) < 0);
         return Obstacle.when(overfull, "NodeResourcesFit", () -> "its DaemonSets would not all fit on it")
-                .or(() -> react(node, scheduler::dependsOnOtherNodes, chance));
+                .or(() -> react(node, Dependence::onNodes, chance));
     }
 
     public Optional<Obstacle> remove(int node, Chance chance) {
@@ -108,7 +109,7 @@ public final class Rehearsal {
             return occupied;
         }
         placement.remove(node);
-        return react(Replica.NOWHERE, scheduler::dependsOnOtherNodes, chance);
+        return react(Replica.NOWHERE, Dependence::onNodes, chance);
     }
 
     /** A pod that would have to leave before the node could go. */
@@ -199,8 +200,7 @@ public final class Rehearsal {
         int from = pod.node();
         Shape replacement = scheduler.replacementOf(pod);
         work += placement.nodes().size() + OVERHEAD;
-        Predicate<Shape> swayed =
-                waiting -> scheduler.dependsOn(waiting, pod.shape()) || scheduler.dependsOn(waiting, replacement);
+        Predicate<Dependence> swayed = dependence -> dependence.on(pod.shape()) || dependence.on(replacement);
         placement.terminate(pod);
         Optional<Obstacle> obstacle =
                 timing == Chance.Timing.GONE ? Optional.empty() : react(Replica.NOWHERE, swayed, others);
@@ -240,7 +240,7 @@ public final class Rehearsal {
                 .orElse(new Obstacle("NoOtherNode", "there is no other node for its replacement"));
     }
 
-    private Optional<Obstacle> react(int opened, Predicate<Shape> swayed, Chance chance) {
+    private Optional<Obstacle> react(int opened, Predicate<Dependence> swayed, Chance chance) {
         work += (long) placement.waiting().size() * OVERHEAD / 3;
         return queue.react(new SchedulingQueue.Change(opened, swayed), chance);
     }

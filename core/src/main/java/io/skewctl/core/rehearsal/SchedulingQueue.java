@@ -4,6 +4,7 @@ import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
+import io.skewctl.core.scheduler.Dependence;
 import io.skewctl.core.scheduler.Preemption;
 import io.skewctl.core.scheduler.Scheduler;
 import java.util.ArrayList;
@@ -35,10 +36,10 @@ final class SchedulingQueue {
      * What has changed since no waiting pod could bind or preempt. Only that needs another look.
      *
      * @param opened a node that may have more room than it had, or {@link Replica#NOWHERE}
-     * @param sways the pods whose prospects may have changed on any node
+     * @param sways whether a pod that depends on this may have new prospects on any node
      */
-    record Change(int opened, Predicate<Shape> sways) {
-        static final Change ANY = new Change(Replica.NOWHERE, pod -> true);
+    record Change(int opened, Predicate<Dependence> sways) {
+        static final Change ANY = new Change(Replica.NOWHERE, dependence -> true);
     }
 
     SchedulingQueue(Scheduler scheduler) {
@@ -100,7 +101,7 @@ final class SchedulingQueue {
     /** The nodes that a waiting pod may preempt on: the one that it is nominated to, if that will do. */
     int[] preemptionOptions(Replica pod) {
         int[] options = preemption.options(pod.shape(), placement.present());
-        int nominated = scheduler.nominatedNode(pod);
+        int nominated = pod.nominatedNode();
         return Arrays.binarySearch(options, nominated) >= 0 ? new int[] {nominated} : options;
     }
 
@@ -121,8 +122,9 @@ final class SchedulingQueue {
         while (true) {
             Map<Replica, BitSet> woken = new LinkedHashMap<>();
             for (Replica pod : contenders()) {
-                boolean swayed = change.sways().test(pod.shape())
-                        || bound.stream().anyMatch(other -> scheduler.dependsOn(pod.shape(), other));
+                Dependence dependence = scheduler.dependenceOf(pod.shape());
+                boolean swayed =
+                        change.sways().test(dependence) || bound.stream().anyMatch(dependence::on);
                 BitSet reach = swayed ? placement.present() : opened;
                 if (!reach.isEmpty()) {
                     woken.put(pod, reach);
@@ -144,7 +146,7 @@ final class SchedulingQueue {
             placement.bind(next, chance.land(scheduler.decide(next)));
             bound.add(next.shape());
             // If it landed elsewhere, the room that was held for it is free.
-            note(opened, scheduler.nominatedNode(next));
+            note(opened, next.nominatedNode());
         }
     }
 

@@ -13,6 +13,7 @@ final class Framework {
     final SchedulerConfig.Profile profile;
     final Map<String, Filter> filters = new LinkedHashMap<>();
     final List<WeightedScorer> scorers = new ArrayList<>();
+    final NodePorts ports;
     final PodTopologySpread spread;
     final InterPodAffinity podAffinity;
 
@@ -20,6 +21,7 @@ final class Framework {
 
     Framework(Placement placement, Claims claims, SchedulerConfig.Profile profile, KubeVersion version) {
         this.profile = profile;
+        ports = new NodePorts(placement, version);
         spread = new PodTopologySpread(placement, profile.defaultSpread(), version);
         podAffinity = new InterPodAffinity(placement, profile);
         // NodeName is left out: a pod that names its node never reaches the scheduler.
@@ -27,7 +29,7 @@ final class Framework {
                 new NodeUnschedulable(placement),
                 new TaintToleration(placement),
                 new NodeAffinity(placement, profile.addedAffinity()),
-                new NodePorts(placement, version),
+                ports,
                 new NodeResourcesFit(placement, profile.fit()),
                 new VolumeRestrictions(placement, claims),
                 new NodeVolumeLimits(placement, claims, version),

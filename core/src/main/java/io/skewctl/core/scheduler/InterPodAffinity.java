@@ -13,7 +13,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pod affinity and anti-affinity, in both directions: the pod's terms, and other pods' terms that match it. */
@@ -37,19 +36,21 @@ final class InterPodAffinity implements Filter, Scorer {
     }
 
     /** Whether a required term, its own or another pod's, can keep the pod off a node. */
-    boolean constrains(Shape pod) {
+    private boolean constrains(Shape pod) {
         Terms found = termsOf(pod);
         return !found.affinity().isEmpty()
                 || !found.antiAffinity().isEmpty()
                 || !found.shunnedBy().isEmpty();
     }
 
-    /** The pods that those terms are about. */
-    Stream<PodCounts> constrainers(Shape pod) {
+    /** A new list of the pods that those terms are about. */
+    List<PodCounts> constrainers(Shape pod) {
         Terms found = termsOf(pod);
-        return Stream.of(found.affinity(), found.antiAffinity(), found.shunnedBy())
-                .flatMap(List::stream)
-                .map(Pull::pods);
+        List<PodCounts> pods = new ArrayList<>();
+        for (List<Pull> pulls : List.of(found.affinity(), found.antiAffinity(), found.shunnedBy())) {
+            pulls.forEach(pull -> pods.add(pull.pods()));
+        }
+        return pods;
     }
 
     private Terms termsOf(Shape pod) {

@@ -27,7 +27,7 @@ final class NodePorts implements Filter {
 
     @Override
     public @Nullable Check check(Shape pod) {
-        List<HostPort> wanted = pod.holdsPortsOrVolumes() ? portsOf(pod) : List.of();
+        List<HostPort> wanted = portsOf(pod);
         return wanted.isEmpty() ? null : new Conflicts(node -> conflict(wanted, node));
     }
 
@@ -42,7 +42,10 @@ final class NodePorts implements Filter {
         return null;
     }
 
-    private List<HostPort> portsOf(Shape pod) {
+    List<HostPort> portsOf(Shape pod) {
+        if (!pod.holdsPortsOrVolumes()) {
+            return List.of();
+        }
         return ports.computeIfAbsent(pod, unused -> {
             Demand demand = pod.spec().demand();
             Stream<Container> sidecars = demand.initContainers().stream().filter(c -> sidecarsCount && c.sidecar());

@@ -28,6 +28,17 @@ final class NodeResourcesFit implements Filter, Scorer {
         cache = new ScoreCache(placement);
     }
 
+    /** Whether the score prefers full nodes. */
+    static boolean packs(SchedulerConfig.Fit args) {
+        return switch (args.strategy()) {
+            case LEAST_ALLOCATED -> false;
+            case MOST_ALLOCATED -> true;
+            case REQUESTED_TO_CAPACITY_RATIO ->
+                args.shape().stream()
+                        .anyMatch(point -> point.score() > args.shape().get(0).score());
+        };
+    }
+
     @Override
     public Check check(Shape pod) {
         return checks.computeIfAbsent(pod, this::roomFor);

@@ -1,23 +1,20 @@
 package io.skewctl.core.scheduler;
 
+import io.skewctl.core.model.HostPort;
 import io.skewctl.core.model.PodSpec;
-import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.PodCounts;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.SchedulerConfig;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +25,15 @@ public final class Scheduler {
     private final Claims claims;
     private final Admission admission;
     private final Map<String, Framework> frameworks = new HashMap<>();
-    private final List<Replica> nominees;
-    private int @Nullable [] searchOrder;
+    private final Nominations nominations;
+    private @Nullable SearchOrder searchOrder;
 
     public Scheduler(Placement placement, SchedulerConfig config) {
         this.placement = placement;
         this.config = config;
         claims = new Claims(placement.snapshot());
         admission = new Admission(placement);
-        nominees = placement.waiting().stream()
-                .filter(pod -> nominatedNode(pod) >= 0)
-                .toList();
+        nominations = new Nominations(placement);
     }
 
     public Placement placement() {
@@ -80,39 +75,28 @@ public final class Scheduler {
         return frameworkOf(pod).spread.spreadsOf(pod);
     }
 
-    /** Whether pods on one node, or that node's coming and going, can decide if this pod fits on another. */
-    public boolean dependsOnOtherNodes(Shape pod) {
-        return frameworkOf(pod).podAffinity.constrains(pod)
-                || !claims.exclusiveOf(pod).isEmpty()
-                || !hardSpreadsOf(pod).isEmpty();
-    }
-
-    /** Whether a pod of the {@code other} shape, on one node, can decide if this pod fits on another. */
-    public boolean dependsOn(Shape pod, Shape other) {
-        if (!dependsOnOtherNodes(pod)) {
-            return false;
-        }
-        return Stream.of(
-                        frameworkOf(pod).podAffinity.constrainers(pod),
-                        claims.exclusiveOf(pod).stream().map(placement.index()::usersOf),
-                        hardSpreadsOf(pod).stream().map(Spread::pods).filter(Objects::nonNull))
-                .flatMap(Function.identity())
-                .anyMatch(counted -> counted.includes(other));
-    }
-
-    /** Whether a cordon on one node can decide if this pod fits on another. */
-    public boolean dependsOnCordons(Shape pod) {
-        return hardSpreadsOf(pod).stream()
-                .anyMatch(spread -> spread.constraint().honorsNodeTaints());
-    }
-
-    private List<Spread> hardSpreadsOf(Shape pod) {
-        return frameworkOf(pod).spread.spreadsOf(pod, true);
+    public Dependence dependenceOf(Shape pod) {
+        Framework framework = frameworkOf(pod);
+        List<Spread> hard = framework.spread.spreadsOf(pod, true);
+        List<PodCounts> pods = framework.podAffinity.constrainers(pod);
+        claims.exclusiveOf(pod).forEach(claim -> pods.add(placement.index().usersOf(claim)));
+        hard.stream().map(Spread::pods).filter(Objects::nonNull).forEach(pods::add);
+        return new Dependence(
+                pods,
+                !pods.isEmpty() || !hard.isEmpty(),
+                hard.stream().anyMatch(spread -> spread.constraint().honorsNodeTaints()));
     }
 
     /** Whether free resources and pod slots are all that other pods can take away from this one. */
     public boolean needsOnlyRoom(Shape pod) {
-        return !dependsOnOtherNodes(pod) && !pod.holdsPortsOrVolumes() && nominees.isEmpty();
+        return !pod.holdsPortsOrVolumes()
+                && nominations.isEmpty()
+                && !dependenceOf(pod).onNodes();
+    }
+
+    /** The ports that keep other pods off the pod's node. */
+    public List<HostPort> hostPortsOf(Shape pod) {
+        return frameworkOf(pod).ports.portsOf(pod);
     }
 
     /** Whether a cordon keeps the pod off a node. */
@@ -127,25 +111,12 @@ public final class Scheduler {
     /** Whether the profile prefers full nodes, so that uneven load is what was asked for. */
     public boolean packs(String schedulerName) {
         SchedulerConfig.Profile profile = profileOf(schedulerName);
-        List<SchedulerConfig.Point> shape = profile.fit().shape();
-        return profile.scorers().containsKey("NodeResourcesFit")
-                && switch (profile.fit().strategy()) {
-                    case LEAST_ALLOCATED -> false;
-                    case MOST_ALLOCATED -> true;
-                    case REQUESTED_TO_CAPACITY_RATIO ->
-                        shape.stream().anyMatch(p -> p.score() > shape.get(0).score());
-                };
+        return profile.scorers().containsKey("NodeResourcesFit") && NodeResourcesFit.packs(profile.fit());
     }
 
     public Feasibility filter(Shape pod) {
-        Map<Integer, List<Refusal>> held = new HashMap<>();
-        for (Replica nominee : nominees) {
-            int node = nominatedNode(nominee);
-            List<Refusal> refusals = outranks(nominee, pod) ? refusalsWithNominees(pod, node) : List.of();
-            if (!refusals.isEmpty()) {
-                held.put(node, refusals);
-            }
-        }
+        Map<Integer, List<Refusal>> held =
+                nominations.held(pod, node -> new Feasibility(placement, checks(pod), Map.of()).refusals(node));
         return new Feasibility(placement, checks(pod), held);
     }
 
@@ -164,7 +135,7 @@ public final class Scheduler {
     /** The same for a waiting pod, which takes the node that it was nominated to if it fits there. */
     public Decision decide(Replica waiting) {
         BitSet feasible = filter(waiting.shape()).nodes();
-        int nominated = waiting.isOriginal() ? nominatedNode(waiting) : -1;
+        int nominated = waiting.nominatedNode();
         if (nominated >= 0 && feasible.get(nominated)) {
             feasible.clear();
             feasible.set(nominated);
@@ -192,31 +163,8 @@ public final class Scheduler {
         if (feasible.cardinality() <= wanted) {
             return feasible;
         }
-        int[] order = searchOrder();
-        BitSet found = new BitSet(order.length);
-        for (int i = start; wanted > 0; i = i + 1 == order.length ? 0 : i + 1) {
-            if (feasible.get(order[i])) {
-                found.set(order[i]);
-                wanted--;
-            }
-        }
-        return found;
-    }
-
-    /** Upstream's list takes the zones in turn. */
-    private int[] searchOrder() {
-        if (searchOrder == null) {
-            NodeTable nodes = placement.nodes();
-            Map<@Nullable String, Integer> taken = new HashMap<>();
-            int[] turn = new int[nodes.size()];
-            Arrays.setAll(turn, node -> taken.merge(nodes.get(node).zone(), 1, Integer::sum));
-            searchOrder = IntStream.range(0, turn.length)
-                    .boxed()
-                    .sorted(Comparator.comparingInt(node -> turn[node]))
-                    .mapToInt(Integer::intValue)
-                    .toArray();
-        }
-        return searchOrder;
+        searchOrder = searchOrder != null ? searchOrder : new SearchOrder(placement.nodes());
+        return searchOrder.first(wanted, feasible, start);
     }
 
     private Map<String, Filter.Check> checks(Shape pod) {
@@ -228,37 +176,6 @@ public final class Scheduler {
             }
         });
         return checks;
-    }
-
-    /** A node must also pass with the pods that preemption has promised it to. */
-    private List<Refusal> refusalsWithNominees(Shape pod, int node) {
-        int mark = placement.mark();
-        nominees.stream()
-                .filter(nominee -> nominatedNode(nominee) == node && outranks(nominee, pod))
-                .forEach(nominee -> placement.bind(nominee, node));
-        List<Refusal> refusals = new Feasibility(placement, checks(pod), Map.of()).refusals(node);
-        placement.rollBack(mark);
-        return refusals.stream()
-                .map(refusal -> new Refusal(
-                        refusal.plugin(),
-                        node,
-                        refusal.reasons().stream()
-                                .map(reason -> reason + " once its nominated pods arrive")
-                                .toList(),
-                        refusal.curable()))
-                .toList();
-    }
-
-    private boolean outranks(Replica nominee, Shape pod) {
-        return nominee.node() == Replica.NOWHERE
-                && !nominee.shape().equals(pod)
-                && nominee.shape().spec().priority() >= pod.spec().priority()
-                && placement.present().get(nominatedNode(nominee));
-    }
-
-    /** The number of the node that preemption has promised to the pod, or -1. */
-    public int nominatedNode(Replica waiting) {
-        return placement.nodes().numberOf(waiting.pod().status().nominatedNodeName());
     }
 
     private Framework frameworkOf(Shape pod) {

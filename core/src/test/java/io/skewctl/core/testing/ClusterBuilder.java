@@ -2,7 +2,7 @@ package io.skewctl.core.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.skewctl.core.load.SnapshotLoader;
-import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.Annotations;
 import io.skewctl.core.model.Snapshot;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
@@ -90,8 +90,7 @@ public final class ClusterBuilder {
 
     /** Mirror pods. */
     public ClusterBuilder staticPods(String id, Consumer<PodsBuilder> settings) {
-        items.addAll(
-                pods(id, settings).annotation(Pod.MIRROR_ANNOTATION, "mirror").build());
+        items.addAll(pods(id, settings).annotation(Annotations.MIRROR, "mirror").build());
         return this;
     }
 

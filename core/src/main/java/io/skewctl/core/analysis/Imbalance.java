@@ -18,10 +18,10 @@ import java.util.function.ToDoubleFunction;
  * @param others the rest of the group, emptiest first
  * @param band of the worst node
  */
-record Overload(PeerGroup group, int resource, List<Integer> over, List<Integer> others, LoadBand band) {
+record Imbalance(PeerGroup group, int resource, List<Integer> over, List<Integer> others, LoadBand band) {
     /** None for a partial snapshot, where an emptier node may only look so. */
-    static List<Overload> of(Survey survey, int resource) {
-        List<Overload> found = new ArrayList<>();
+    static List<Imbalance> of(Survey survey, int resource) {
+        List<Imbalance> found = new ArrayList<>();
         if (survey.isPartial()) {
             return found;
         }
@@ -43,7 +43,7 @@ record Overload(PeerGroup group, int resource, List<Integer> over, List<Integer>
                     / Math.max(1, Objects.requireNonNull(byNode.get(node)).fair());
             over.sort(Comparator.comparingDouble(load).reversed());
             others.sort(Comparator.comparingDouble(load));
-            found.add(new Overload(group, resource, over, others, Objects.requireNonNull(byNode.get(over.get(0)))));
+            found.add(new Imbalance(group, resource, over, others, Objects.requireNonNull(byNode.get(over.get(0)))));
         }
         return found;
     }

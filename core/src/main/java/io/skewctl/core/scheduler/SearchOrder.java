@@ -1,0 +1,38 @@
+package io.skewctl.core.scheduler;
+
+import io.skewctl.core.placement.NodeTable;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The order in which kube-scheduler filters the nodes, which takes the zones in turn. */
+final class SearchOrder {
+    private final int[] order;
+
+    SearchOrder(NodeTable nodes) {
+        Map<@Nullable String, Integer> taken = new HashMap<>();
+        int[] turn = new int[nodes.size()];
+        Arrays.setAll(turn, node -> taken.merge(nodes.get(node).zone(), 1, Integer::sum));
+        order = IntStream.range(0, turn.length)
+                .boxed()
+                .sorted(Comparator.comparingInt(node -> turn[node]))
+                .mapToInt(Integer::intValue)
+                .toArray();
+    }
+
+    /** The first {@code count} of the nodes, going round from {@code start}. There must be that many. */
+    BitSet first(int count, BitSet nodes, int start) {
+        BitSet found = new BitSet(order.length);
+        for (int i = start, wanted = count; wanted > 0; i = i + 1 == order.length ? 0 : i + 1) {
+            if (nodes.get(order[i])) {
+                found.set(order[i]);
+                wanted--;
+            }
+        }
+        return found;
+    }
+}

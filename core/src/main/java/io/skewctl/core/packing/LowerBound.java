@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.ojalgo.optimisation.Expression;
 import org.ojalgo.optimisation.ExpressionsBasedModel;
 import org.ojalgo.optimisation.Optimisation;
+import org.ojalgo.optimisation.Variable;
 
 /**
  * A cost that no solution can beat. It lets pods be split and go anywhere in the problem, and fractions of nodes be
@@ -76,7 +77,7 @@ public final class LowerBound {
                 .filter(r -> demand[r] > 0)
                 .forEach(r -> rows.put(r, model.addExpression().lower(1)));
         supplies.forEach((supply, most) -> {
-            var count = model.addVariable().lower(0).weight(supply.cost());
+            Variable count = model.addVariable().lower(0).weight(supply.cost());
             if (Double.isFinite(most)) {
                 count.upper(most);
             }

@@ -2,8 +2,6 @@ package io.skewctl.core.packing;
 
 import static java.util.Objects.requireNonNull;
 
-import io.skewctl.core.packing.Packing.Bin;
-import io.skewctl.core.packing.Packing.Piece;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,6 @@ package io.skewctl.core.packing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -29,74 +28,6 @@ final class Packing {
     private int moves;
     private int cursor;
     long work;
-
-    static final class Bin {
-        final int index;
-        final int slot;
-        final Problem.Host host;
-        final long[] free;
-        final List<Piece> pieces = new ArrayList<>();
-        /** The pieces that started here. */
-        final List<Piece> natives = new ArrayList<>();
-
-        Bin(int index, int slot, Problem.Host host) {
-            this.index = index;
-            this.slot = slot;
-            this.host = host;
-            free = host.room().clone();
-        }
-
-        boolean hasRoomFor(Problem.Kind kind) {
-            long[] size = kind.size();
-            for (int r = 0; r < size.length; r++) {
-                if (size[r] > free[r] && size[r] > 0) {
-                    return false;
-                }
-            }
-            return kind.conflicts().isEmpty()
-                    || pieces.stream().noneMatch(other -> kind.conflicts().get(other.kind.id()));
-        }
-
-        void add(Piece piece) {
-            pieces.add(piece);
-            Arrays.setAll(free, r -> free[r] - piece.kind.size()[r]);
-        }
-
-        void remove(Piece piece) {
-            pieces.remove(piece);
-            Arrays.setAll(free, r -> free[r] + piece.kind.size()[r]);
-        }
-    }
-
-    static final class Piece {
-        static final Comparator<Piece> LARGEST_FIRST =
-                Comparator.comparingDouble((Piece piece) -> -piece.volume).thenComparingInt(piece -> piece.index);
-
-        final int index;
-        final Problem.Kind kind;
-        final int home;
-        final boolean pinned;
-        final double volume;
-
-        @Nullable
-        Bin bin;
-
-        Piece(int index, Problem.Item item, double volume) {
-            this.index = index;
-            kind = item.kind();
-            home = item.home();
-            pinned = item.pinned();
-            this.volume = volume;
-        }
-
-        boolean isHome() {
-            return bin != null && bin.index == home;
-        }
-
-        boolean mayUse(int slot) {
-            return slot == home || kind.slots().get(slot);
-        }
-    }
 
     Packing(Problem problem) {
         this.problem = problem;

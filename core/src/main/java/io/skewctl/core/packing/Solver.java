@@ -1,7 +1,5 @@
 package io.skewctl.core.packing;
 
-import io.skewctl.core.packing.Packing.Bin;
-import io.skewctl.core.packing.Packing.Piece;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,34 +1,25 @@
 package io.skewctl.core.cost;
 
-import io.skewctl.core.document.Documents;
+import static io.skewctl.core.cost.Sheet.plain;
+
+import io.skewctl.core.cost.Sheet.Line;
 import io.skewctl.core.report.InputException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 
-/** Reads a catalog as spreadsheets save it: any separator, decimal mark and letter case, with title and blank rows. */
+/** Reads and validates the rows of a catalog, in any letter case and with either decimal mark. */
 public final class CatalogReader {
     private static final List<String> REQUIRED = List.of("instanceType", "cpu", "memoryGiB", "pricePerHour");
     private static final List<String> OPTIONAL = List.of("maxPods", "arch", "capacityType", "zone", "gpu");
-    private static final int MOST_BYTES = 16 << 20;
+
     private static final Map<String, String> ARCHITECTURES = Map.of(
             "amd64", "amd64", "x8664", "amd64", "arm64", "arm64", "aarch64", "arm64", "s390x", "s390x", "ppc64le",
             "ppc64le");
@@ -41,13 +32,12 @@ public final class CatalogReader {
     private final int width;
     private final DecimalMark mark;
 
-    private record Line(long number, List<String> cells) {}
-
-    private CatalogReader(Path file, Line header, List<Line> lines, char separator) {
+    private CatalogReader(Path file, Sheet sheet) {
         this.file = file;
-        this.lines = lines;
+        lines = sheet.body();
+        Line header = sheet.header();
         width = header.cells().size();
-        List<String> names = header.cells().stream().map(CatalogReader::plain).toList();
+        List<String> names = header.cells().stream().map(Sheet::plain).toList();
         for (String column : Stream.concat(REQUIRED.stream(), OPTIONAL.stream()).toList()) {
             int index = names.indexOf(plain(column));
             if (index != names.lastIndexOf(plain(column))) {
@@ -64,77 +54,14 @@ public final class CatalogReader {
                         .flatMap(line ->
                                 Stream.of("cpu", "memoryGiB", "pricePerHour").map(column -> cell(line, column)))
                         .toList(),
-                separator);
+                sheet.separator());
     }
 
     public static Catalog read(Path file) {
-        String text = text(file);
-        for (char separator : ",;\t|".toCharArray()) {
-            List<Line> lines = new ArrayList<>();
-            Optional<String> fault = parse(text, separator, lines);
-            int header = IntStream.range(0, lines.size())
-                    .filter(i -> isHeader(lines.get(i)))
-                    .findFirst()
-                    .orElse(-1);
-            if (header >= 0) {
-                fault.ifPresent(cause -> {
-                    throw new InputException(file + ": " + cause);
-                });
-                List<Line> body = lines.stream()
-                        .skip(header + 1)
-                        .filter(line -> !isHeader(line))
-                        .toList();
-                return new CatalogReader(file, lines.get(header), body, separator).catalog();
-            }
-        }
-        throw new InputException(
-                file + ": no header row found. A catalog is CSV with the columns " + String.join(",", REQUIRED));
-    }
-
-    private static String text(Path file) {
-        try (BOMInputStream in = BOMInputStream.builder()
-                .setInputStream(Files.newInputStream(file))
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get()) {
-            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-            if (bytes.length > MOST_BYTES) {
-                throw new InputException(file + ": a catalog may be " + (MOST_BYTES >> 20) + " MiB at most");
-            }
-            return new String(bytes, Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8"));
-        } catch (IOException e) {
-            throw Documents.unreadable(file.toString(), e);
-        }
-    }
-
-    /** Adds the lines that are not blank or comments, and returns what stopped it early. */
-    private static Optional<String> parse(String text, char separator, List<Line> lines) {
-        CSVFormat format = CSVFormat.DEFAULT
-                .builder()
-                .setDelimiter(separator)
-                .setIgnoreSurroundingSpaces(separator != '\t')
-                .get();
-        try (CSVParser parser = CSVParser.parse(text, format)) {
-            for (CSVRecord row : parser) {
-                List<String> cells = row.stream()
-                        .map(cell -> cell.replaceAll("\\h+", " ").strip())
-                        .toList();
-                if (!String.join("", cells).isEmpty() && !cells.get(0).startsWith("#")) {
-                    lines.add(new Line(parser.getCurrentLineNumber(), cells));
-                }
-            }
-            return Optional.empty();
-        } catch (IOException | UncheckedIOException e) {
-            long after = lines.isEmpty() ? 0 : lines.get(lines.size() - 1).number();
-            return Optional.of("after line " + after + ": a quote is unclosed or out of place");
-        }
-    }
-
-    private static boolean isHeader(Line line) {
-        return line.cells().stream().anyMatch(cell -> plain(cell).equals("instancetype"));
-    }
-
-    private static String plain(String name) {
-        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+        Sheet sheet = Sheet.read(file, "instanceType")
+                .orElseThrow(() -> new InputException(file + ": no header row found. A catalog is CSV with the columns "
+                        + String.join(",", REQUIRED)));
+        return new CatalogReader(file, sheet).catalog();
     }
 
     private Catalog catalog() {

@@ -42,13 +42,18 @@ record InstanceType(
         return TYPE_LABELS.stream().anyMatch(key::startsWith);
     }
 
+    /** A trimmed snapshot may give only a node's allocatable, which then stands in. */
+    static Resources capacityOf(Node node) {
+        return node.capacity().cpu() > 0 ? node.capacity() : node.allocatable();
+    }
+
     static InstanceType of(Node live) {
         Map<String, String> labels = new TreeMap<>(live.labels());
         labels.keySet().removeIf(key -> !isTypeLabel(key));
-        Resources capacity = live.capacity().cpu() > 0 ? live.capacity() : live.allocatable();
+
         return new InstanceType(
                 requireNonNull(live.instanceType()),
-                capacity,
+                capacityOf(live),
                 live.allocatable(),
                 labels,
                 live.labels().get(Node.ARCH),
@@ -90,9 +95,14 @@ record InstanceType(
         capacity.values().removeIf(amount -> amount == 0);
         Map<String, Long> allocatable = new TreeMap<>(capacity);
         allocatable.put(Resources.CPU, row.milliCpu() - reservedCpu(row.milliCpu()));
-        allocatable.put(Resources.MEMORY, Math.max(0, memory - 11 * pods - 255 - 100) * MIB);
+        allocatable.put(Resources.MEMORY, Math.max(0, memory - reservedMebibytes(pods)) * MIB);
         return new InstanceType(
                 row.instanceType(), Resources.of(capacity), Resources.of(allocatable), labels, arch, true);
+    }
+
+    /** The kubelet's share, which grows with the pod limit, and the eviction threshold. */
+    private static long reservedMebibytes(long pods) {
+        return 255 + 11 * pods + 100;
     }
 
     /** 6% of the first core, 1% of the second, 0.5% of the next two and 0.25% of the rest. */

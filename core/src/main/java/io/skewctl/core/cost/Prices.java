@@ -28,20 +28,17 @@ public final class Prices {
     public Prices(Catalog catalog, Consolidation.Rates rates, List<Node> live) {
         this.catalog = catalog;
         this.rates = rates;
-        live.forEach(node -> smallest.merge(modelOf(node), sizeOf(node), (a, b) -> a.memory() <= b.memory() ? a : b));
+        live.forEach(node -> smallest.merge(
+                modelOf(node), InstanceType.capacityOf(node), (a, b) -> a.memory() <= b.memory() ? a : b));
     }
 
     private static String modelOf(Node node) {
-        return node.instanceType() + " " + sizeOf(node).cpu();
-    }
-
-    private static Resources sizeOf(Node node) {
-        return node.capacity().cpu() > 0 ? node.capacity() : node.allocatable();
+        return node.instanceType() + " " + InstanceType.capacityOf(node).cpu();
     }
 
     /** Nodes of one type report a little more or less memory, and must not seem to differ in price for it. */
     private Resources typicalSize(Node node) {
-        Resources own = sizeOf(node);
+        Resources own = InstanceType.capacityOf(node);
         Resources least = smallest.getOrDefault(modelOf(node), own);
         return own.memory() < 1.1 * least.memory()
                         && own.amounts().keySet().equals(least.amounts().keySet())

@@ -3,15 +3,12 @@ package io.skewctl.core.explain;
 import io.skewctl.core.disruption.Budgets;
 import io.skewctl.core.disruption.Guard;
 import io.skewctl.core.model.Pod;
-import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.Protections;
-import io.skewctl.core.policy.Spelling;
 import io.skewctl.core.report.Explanation;
 import io.skewctl.core.report.Header;
-import io.skewctl.core.report.InputException;
 import io.skewctl.core.scheduler.Decision;
 import io.skewctl.core.scheduler.Feasibility;
 import io.skewctl.core.scheduler.Preemption;
@@ -37,25 +34,10 @@ public final class Explainer {
     public static Explanation explain(
             Scheduler scheduler, Protections protections, String id, Function<List<String>, Header> header) {
         int mark = scheduler.placement().mark();
-        Explanation explanation =
-                new Explainer(scheduler).explain(find(scheduler.placement().snapshot(), id), protections, header);
+        Explanation explanation = new Explainer(scheduler)
+                .explain(Lookup.pod(scheduler.placement().snapshot(), id), protections, header);
         scheduler.placement().rollBack(mark);
         return explanation;
-    }
-
-    static Pod find(Snapshot snapshot, String id) {
-        List<Pod> named = snapshot.pods().stream()
-                .filter(pod -> pod.name().equals(id) || pod.id().equals(id))
-                .toList();
-        if (named.size() == 1) {
-            return named.get(0);
-        }
-        if (named.isEmpty()) {
-            throw new InputException("the snapshot has no pod " + id
-                    + Spelling.hint(id, snapshot.pods().stream().map(Pod::id).toList()));
-        }
-        throw new InputException(named.size() + " namespaces have a pod " + id + ". Name it in full, such as "
-                + named.get(0).id() + ".");
     }
 
     private Explanation explain(Pod pod, Protections protections, Function<List<String>, Header> header) {

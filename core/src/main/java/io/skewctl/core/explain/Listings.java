@@ -10,14 +10,11 @@ import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.model.Taint;
 import io.skewctl.core.model.Toleration;
 import io.skewctl.core.placement.Placement;
-import io.skewctl.core.policy.Spelling;
 import io.skewctl.core.report.Header;
-import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.NodeDescription;
 import io.skewctl.core.report.PodDescription;
 import io.skewctl.core.report.PodList;
 import io.skewctl.core.report.PodSummary;
-import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +25,12 @@ public final class Listings {
 
     /** A filter that is null lets every pod through. One that names nothing in the snapshot is an error. */
     public static PodList pods(Snapshot snapshot, @Nullable String namespace, @Nullable String node, Header header) {
-        if (namespace != null && !snapshot.namespaces().containsKey(namespace)) {
-            throw missing("namespace", namespace, snapshot.namespaces().keySet());
+        if (namespace != null) {
+            Lookup.requireNamespace(snapshot, namespace);
         }
         // A partial snapshot may hold a node's pods without the node.
         if (node != null && snapshot.pods().stream().noneMatch(pod -> node.equals(pod.nodeName()))) {
-            findNode(snapshot, node);
+            Lookup.node(snapshot, node);
         }
         return new PodList(
                 header,
@@ -45,7 +42,7 @@ public final class Listings {
     }
 
     public static NodeDescription node(Snapshot snapshot, String name, Header header) {
-        Node node = findNode(snapshot, name);
+        Node node = Lookup.node(snapshot, name);
         return new NodeDescription(
                 header,
                 Usage.of(new Placement(snapshot), snapshot.nodes().indexOf(node)),
@@ -58,7 +55,7 @@ public final class Listings {
     }
 
     public static PodDescription pod(Snapshot snapshot, String id, Header header) {
-        Pod pod = Explainer.find(snapshot, id);
+        Pod pod = Lookup.pod(snapshot, id);
         return new PodDescription(
                 header,
                 summary(snapshot, pod),
@@ -100,17 +97,5 @@ public final class Listings {
             return "*" + effect;
         }
         return toleration.key() + "=" + (toleration.exists() ? "*" : toleration.value()) + effect;
-    }
-
-    private static Node findNode(Snapshot snapshot, String name) {
-        return snapshot.nodes().stream()
-                .filter(node -> node.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> missing(
-                        "node", name, snapshot.nodes().stream().map(Node::name).toList()));
-    }
-
-    private static InputException missing(String kind, String name, Collection<String> known) {
-        return new InputException("the snapshot has no " + kind + " " + name + Spelling.hint(name, known));
     }
 }

@@ -43,10 +43,9 @@ class ArchitectureTest {
                 .check(CLASSES);
     }
 
-    /** A subpackage such as {@code policy.descheduler} counts as part of its parent. */
     @Test
     void packagesHaveNoCycles() {
-        slices().matching("io.skewctl.(*).(*)..").should().beFreeOfCycles().check(CLASSES);
+        slices().matching("io.skewctl.(**)").should().beFreeOfCycles().check(CLASSES);
     }
 
     @Test

@@ -36,13 +36,6 @@ public final class CheckOptions {
         return this;
     }
 
-    Gate gate(CheckPolicy policy) {
-        return new Gate(
-                tolerance == null ? policy : policy.withTolerance(tolerance),
-                failOn,
-                baseline == null ? null : Baseline.read(baseline));
-    }
-
     /** Gives a verdict even though pods are missing from the snapshot, in which case no finding counts as fixed. */
     public CheckOptions allowPartial(boolean allowed) {
         allowPartial = allowed;
@@ -51,5 +44,12 @@ public final class CheckOptions {
 
     boolean allowsPartial() {
         return allowPartial;
+    }
+
+    Gate gate(CheckPolicy policy) {
+        return new Gate(
+                tolerance == null ? policy : policy.withTolerance(tolerance),
+                failOn,
+                baseline == null ? null : Baseline.read(baseline));
     }
 }

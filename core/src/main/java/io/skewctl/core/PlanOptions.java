@@ -38,10 +38,6 @@ public final class PlanOptions {
         return this;
     }
 
-    List<String> drain() {
-        return drain;
-    }
-
     public PlanOptions maxEvictions(@Nullable Integer most) {
         maxEvictions = most;
         return this;
@@ -69,6 +65,10 @@ public final class PlanOptions {
     public PlanOptions allowPartial(boolean allowed) {
         allowPartial = allowed;
         return this;
+    }
+
+    List<String> drain() {
+        return drain;
     }
 
     boolean allowsPartial() {

@@ -13,12 +13,12 @@ import io.skewctl.core.model.Coverage;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.plan.Planner;
-import io.skewctl.core.policy.Policies;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.SchedulerConfig;
 import io.skewctl.core.policy.SchedulerConfigs;
 import io.skewctl.core.policy.descheduler.DeschedulerPolicy;
 import io.skewctl.core.policy.descheduler.Translation;
+import io.skewctl.core.policy.file.PolicyFile;
 import io.skewctl.core.rehearsal.SavedPlan;
 import io.skewctl.core.rehearsal.Verifier;
 import io.skewctl.core.report.Analysis;
@@ -53,17 +53,17 @@ public final class Skewctl {
     public static final String CAPTURE_COMMAND = Coverage.CAPTURE_COMMAND;
 
     private final Snapshot snapshot;
+    private final PolicyFile policyFile;
     private final Policy policy;
-    private final Policies.Loaded loaded;
     private final SchedulerConfig config;
     private final Catalog catalog;
 
-    private Skewctl(Snapshot snapshot, Policies.Loaded loaded, SchedulerConfig config, Catalog catalog) {
-        this.catalog = catalog;
+    private Skewctl(Snapshot snapshot, PolicyFile policyFile, SchedulerConfig config, Catalog catalog) {
         this.snapshot = snapshot;
-        this.loaded = loaded;
-        policy = loaded.policy();
+        this.policyFile = policyFile;
         this.config = config;
+        this.catalog = catalog;
+        policy = policyFile.policy();
     }
 
     public static Builder builder() {
@@ -76,7 +76,7 @@ public final class Skewctl {
     }
 
     private Analysis analyze(Snapshot cluster) {
-        return Analyzer.analyze(new Scheduler(new Placement(cluster), config), policy, header("Analysis"));
+        return Analyzer.analyze(scheduler(cluster), policy, headerWithWarnings("Analysis"));
     }
 
     /** Analyzes, and says whether any finding fails a build under the policy and the baseline. */
@@ -88,40 +88,41 @@ public final class Skewctl {
     /** Recommends evictions, each of which has been rehearsed. */
     public Plan plan(PlanOptions options) {
         requireWholeCluster("plan", options.allowsPartial());
-        return new Planner(snapshot, config, options.applyTo(policy), catalog, options.drain()).plan(header("Plan"));
+        return new Planner(snapshot, config, options.applyTo(policy), catalog, options.drain())
+                .plan(headerWithWarnings("Plan"));
     }
 
     /** What kube-scheduler would do with the pod, named {@code namespace/name}, or with its replacement if it is bound. */
     public Explanation explain(String pod) {
-        return Explainer.explain(scheduler(), policy.protections(), pod, header("Explanation"));
+        return Explainer.explain(scheduler(snapshot), policy.protections(), pod, headerWithWarnings("Explanation"));
     }
 
     /** Replays a plan that was saved as JSON or YAML. {@code allowPartial} is as in {@link PlanOptions#allowPartial}. */
     public Verification verify(Path plan, boolean allowPartial) {
         SavedPlan saved = SavedPlan.read(plan);
         requireWholeCluster("verify", allowPartial);
-        Header header = header("Verification").apply(List.of());
+
         return Verifier.verify(snapshot, config, policy.protections(), saved.steps(), saved.drained())
-                .report(header, saved.steps());
+                .report(header("Verification"), saved.steps());
     }
 
     /** Every node, with how full it is. */
     public NodeList nodes() {
-        return new NodeList(header("NodeList").apply(List.of()), Usage.of(new Placement(snapshot)));
+        return new NodeList(header("NodeList"), Usage.of(new Placement(snapshot)));
     }
 
     /** The pods of a namespace, on a node, or both. Null stands for any. */
     public PodList pods(@Nullable String namespace, @Nullable String node) {
-        return Listings.pods(snapshot, namespace, node, header("PodList").apply(List.of()));
+        return Listings.pods(snapshot, namespace, node, header("PodList"));
     }
 
     public NodeDescription describeNode(String name) {
-        return Listings.node(snapshot, name, header("NodeDescription").apply(List.of()));
+        return Listings.node(snapshot, name, header("NodeDescription"));
     }
 
     /** The pod is named as for {@link #explain}. */
     public PodDescription describePod(String pod) {
-        return Listings.pod(snapshot, pod, header("PodDescription").apply(List.of()));
+        return Listings.pod(snapshot, pod, header("PodDescription"));
     }
 
     /**
@@ -129,20 +130,20 @@ public final class Skewctl {
      * {@code allowPartial} is as in {@link PlanOptions#allowPartial}.
      */
     public Audit audit(boolean allowPartial) {
-        DeschedulerPolicy audited = loaded.toAudit(snapshot.settings());
+        DeschedulerPolicy audited = policyFile.toAudit(snapshot.settings());
         requireWholeCluster("audit", allowPartial);
         Policy translated = Translation.of(audited);
         // The translation's warnings are about a plan, so they go with the comparison and not in the header.
-        Plan plan = new Planner(snapshot, config, translated, catalog, List.of()).plan(header("Plan"));
+        Plan plan = new Planner(snapshot, config, translated, catalog, List.of()).plan(headerWithWarnings("Plan"));
         return Auditor.audit(
-                scheduler(),
+                scheduler(snapshot),
                 audited,
                 Comparisons.of(plan, translated, audited),
                 warnings -> Headers.of("Audit", snapshot, config, Policy.DEFAULT, warnings));
     }
 
-    private Scheduler scheduler() {
-        return new Scheduler(new Placement(snapshot), config);
+    private Scheduler scheduler(Snapshot cluster) {
+        return new Scheduler(new Placement(cluster), config);
     }
 
     private void requireWholeCluster(String command, boolean allowPartial) {
@@ -155,7 +156,12 @@ public final class Skewctl {
         }
     }
 
-    private Function<List<String>, Header> header(String kind) {
+    private Header header(String kind) {
+        return headerWithWarnings(kind).apply(List.of());
+    }
+
+    /** For work that has warnings of its own to add. */
+    private Function<List<String>, Header> headerWithWarnings(String kind) {
         return warnings -> Headers.of(kind, snapshot, config, policy, warnings);
     }
 
@@ -217,21 +223,25 @@ public final class Skewctl {
          * answers as they do. The builder's other settings have no part in it.
          */
         public String redact() {
-            return SnapshotLoader.redact(loader -> sources.forEach(source -> source.accept(loader)));
+            return SnapshotLoader.redact(this::addSources);
         }
 
         public Skewctl load() {
             // First, so that a mistyped key is reported before a large snapshot is read.
-            Policies.Loaded settings = policy == null ? Policies.Loaded.NONE : Policies.load(policy);
+            PolicyFile settings = policy == null ? PolicyFile.NONE : PolicyFile.read(policy);
             Catalog prices = catalog == null ? Catalog.NONE : CatalogReader.read(catalog);
             SnapshotLoader loader = new SnapshotLoader();
-            sources.forEach(source -> source.accept(loader));
+            addSources(loader);
             Snapshot snapshot = loader.finish();
             return new Skewctl(
                     now == null ? snapshot : snapshot.at(now),
                     settings,
                     SchedulerConfigs.resolve(schedulerConfig, kubeVersion, snapshot.settings()),
                     prices);
+        }
+
+        private void addSources(SnapshotLoader loader) {
+            sources.forEach(source -> source.accept(loader));
         }
     }
 }

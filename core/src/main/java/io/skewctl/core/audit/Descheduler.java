@@ -79,8 +79,7 @@ final class Descheduler {
         if (strategy.isPresent()) {
             point.add(new EnabledPlugin(profile.name(), plugin, strategy.get(), evictor, policy.expandsWildcards()));
         } else if (plugin instanceof Plugin.LowNodeUtilization low) {
-            doubts.add(plugin.name() + " cannot be judged offline, as it goes by "
-                    + (low.usage() == Plugin.Usage.PROMETHEUS ? "Prometheus metrics" : "live Kubernetes metrics"));
+            doubts.add(plugin.name() + " cannot be judged offline, as it goes by " + low.usage());
         } else {
             doubts.add(plugin.name() + " cannot be judged, as the stock descheduler has no such plugin");
         }
@@ -137,7 +136,7 @@ final class Descheduler {
                 .thenComparing(pod -> pod.pod().namespace())
                 .thenComparing(pod -> pod.pod().name());
         View view = new View(placement, finished.values(), order, runs == 0);
-        BitSet nodes = view.ready(policy.nodeSelector());
+        BitSet nodes = View.ready(placement.nodes(), policy.nodeSelector());
         return nodes.cardinality() < 2
                 ? List.of()
                 : plugins.stream()

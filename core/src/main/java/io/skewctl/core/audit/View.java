@@ -79,8 +79,8 @@ final class View {
     }
 
     /** A new set of the Ready nodes that match. */
-    BitSet ready(LabelSelector selector) {
-        return nodes().where(node -> node.ready() && selector.matches(node.labels()));
+    static BitSet ready(NodeTable nodes, LabelSelector selector) {
+        return nodes.where(node -> node.ready() && selector.matches(node.labels()));
     }
 
     /** A new set of those of the nodes whose labels and hard taints suit the pod. */

@@ -29,7 +29,7 @@ final class CheckPolicyReader {
         Map<String, RuleSetting> settings = new TreeMap<>();
         rules.keys().forEach(name -> settings.put(name, rule(rules.get(name))));
         return new CheckPolicy(
-                PolicyReader.percent(section.get("tolerance"), 0, CheckPolicy.DEFAULT.tolerancePercent()),
+                Percentages.read(section.get("tolerance"), 0, CheckPolicy.DEFAULT.tolerancePercent()),
                 section.get("grace").duration(CheckPolicy.DEFAULT.grace()),
                 Collections.unmodifiableMap(settings),
                 section.get("waivers").each(CheckPolicyReader::waiver));

@@ -23,6 +23,14 @@ enum ConfigApi {
         return this == V1ALPHA2 || this == V1BETA1;
     }
 
+    /** Refuses a strategy plugin that this version no longer has. */
+    void requirePlugin(String name, Setting entry) {
+        if (PluginSets.STRATEGY_PLUGINS.contains(name) && !hasStrategyPlugins()) {
+            throw entry.error(
+                    this + " has no plugin " + name + "; set scoringStrategy.type in the args of " + PluginSets.FIT);
+        }
+    }
+
     Map<String, Integer> defaultPlugins() {
         Map<String, Integer> weights = new LinkedHashMap<>();
         SchedulerConfig.FILTERS.forEach(name -> weights.put(name, 1));

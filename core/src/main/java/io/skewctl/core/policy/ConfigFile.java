@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The documents of a configuration file, those inside its Lists and ConfigMaps included. */
-final class ConfigFile {
+public final class ConfigFile {
     /** A ConfigMap may hold anything. Only entries that name a format that skewctl reads have to be YAML. */
     private static final Pattern CONFIGURATION =
             Pattern.compile("KubeSchedulerConfiguration|DeschedulerPolicy|descheduler/v1|skewctl/v");
@@ -24,11 +24,11 @@ final class ConfigFile {
         roots.forEach(this::add);
     }
 
-    static ConfigFile read(Path file) {
+    public static ConfigFile read(Path file) {
         return new ConfigFile(file.toString(), Documents.read(file));
     }
 
-    static ConfigFile parse(String origin, String text) {
+    public static ConfigFile parse(String origin, String text) {
         return new ConfigFile(origin, Documents.parse(origin, text));
     }
 
@@ -37,7 +37,7 @@ final class ConfigFile {
      *
      * @param wanted what to call it, such as {@code a DeschedulerPolicy}
      */
-    Setting single(String wanted, Predicate<Setting> test) {
+    public Setting single(String wanted, Predicate<Setting> test) {
         List<Setting> found = documents.stream().filter(test).toList();
         if (found.size() > 1) {
             throw found.get(1).error("a second document starts here; the file must hold just one that is " + wanted);

@@ -33,10 +33,7 @@ final class PluginArgs {
             if (byPlugin.put(name, entry.get("args")) != null) {
                 throw entry.error(name + " is configured twice");
             }
-            if (PluginSets.STRATEGY_PLUGINS.contains(name) && !api.hasStrategyPlugins()) {
-                throw entry.error(
-                        api + " has no plugin " + name + "; set scoringStrategy in the args of " + PluginSets.FIT);
-            }
+            api.requirePlugin(name, entry);
         }
     }
 
@@ -109,9 +106,7 @@ final class PluginArgs {
     }
 
     private Setting of(String plugin, String... keys) {
-        return byPlugin.getOrDefault(plugin, Setting.UNSET)
-                .only(Stream.concat(Stream.of(keys), Stream.of("apiVersion", "kind"))
-                        .toList());
+        return byPlugin.getOrDefault(plugin, Setting.UNSET).onlyArguments(List.of(keys));
     }
 
     private static Map<String, Integer> resources(Setting list, int heaviest) {

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads skewctl's own policy. Each section has one method, which names its keys; docs/policy.md describes them. */
-final class PolicyReader {
+public final class PolicyReader {
     private static final String KIND = "Policy";
     private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9*-]+");
     private static final Pattern NODE = Pattern.compile("[a-z0-9*.-]+");
@@ -23,13 +23,13 @@ final class PolicyReader {
     private PolicyReader() {}
 
     /** Both {@code apiVersion} and {@code kind} are optional, and other programs have a kind named Policy too. */
-    static boolean recognises(Setting document) {
+    public static boolean recognises(Setting document) {
         return document.get("apiVersion").isSet()
                 ? document.get("apiVersion").startsWith("skewctl")
                 : !document.get("kind").isSet() || document.get("kind").is(KIND);
     }
 
-    static Policy read(Setting policy) {
+    public static Policy read(Setting policy) {
         policy.get("kind").choice(List.of(KIND), KIND);
         policy.get("apiVersion").choice(List.of("skewctl/v1"), "skewctl/v1");
         policy.only(
@@ -77,11 +77,11 @@ final class PolicyReader {
         section.only("maxPodsPercent", "podCountRatio", "podCountMargin", "hotPercent", "hotMargin");
         Thresholds usual = Thresholds.DEFAULT;
         return new Thresholds(
-                percent(section.get("maxPodsPercent"), 1, usual.maxPodsPercent()),
+                Percentages.read(section.get("maxPodsPercent"), 1, usual.maxPodsPercent()),
                 section.get("podCountRatio").number(1, 100, usual.podCountRatio()),
                 section.get("podCountMargin").integer(0, MOST, usual.podCountMargin()),
-                percent(section.get("hotPercent"), 0, usual.hotPercent()),
-                percent(section.get("hotMargin"), 0, usual.hotMargin()));
+                Percentages.read(section.get("hotPercent"), 0, usual.hotPercent()),
+                Percentages.read(section.get("hotMargin"), 0, usual.hotMargin()));
     }
 
     private static Consolidation consolidation(Setting section) {
@@ -96,7 +96,7 @@ final class PolicyReader {
                 section.get("changeArchitecture").flag(usual.changeArchitecture()),
                 section.get("changeCapacityType").flag(usual.changeCapacityType()),
                 section.get("minSavings").number(0, MOST, usual.minSavings()),
-                percent(section.get("headroom"), 0, usual.headroomPercent()),
+                Percentages.read(section.get("headroom"), 0, usual.headroomPercent()),
                 new Consolidation.Rates(
                         rates.get("cpu").number(0, MOST, usual.rates().cpu()),
                         rates.get("memoryGiB").number(0, MOST, usual.rates().memoryGiB()),
@@ -161,10 +161,10 @@ final class PolicyReader {
     private static Limits limits(Setting section) {
         section.only("maxEvictions", "maxEvictionsPerNode", "maxEvictionsPerNamespace", "maxCordoned");
         return new Limits(
-                section.get("maxEvictions").integer(0, MOST, Limits.OFF),
-                section.get("maxEvictionsPerNode").integer(0, MOST, Limits.OFF),
-                section.get("maxEvictionsPerNamespace").integer(0, MOST, Limits.OFF),
-                section.get("maxCordoned").integer(0, MOST, Limits.OFF));
+                section.get("maxEvictions").limit(),
+                section.get("maxEvictionsPerNode").limit(),
+                section.get("maxEvictionsPerNamespace").limit(),
+                section.get("maxCordoned").limit());
     }
 
     private static Names platformNamespaces(Setting section) {
@@ -216,20 +216,9 @@ final class PolicyReader {
                         .error("\"" + resource + "\" is not a resource"
                                 + Spelling.hintOrList(resource, Percentages.STANDARD_RESOURCES));
             }
-            percentages.put(resource, percent(byResource.get(resource).required(), 0, 0));
+            percentages.put(resource, Percentages.read(byResource.get(resource).required(), 0, 0));
         }
         return Collections.unmodifiableSortedMap(percentages);
-    }
-
-    static double percent(Setting setting, int least, double fallback) {
-        double percent = setting.percent(fallback);
-        if (percent > 0 && percent < 1) {
-            throw setting.error(setting.text() + " looks like a fraction; write a percentage, such as 70 for 70%");
-        }
-        if (percent < least) {
-            throw setting.error("must be from " + least + " to 100, not " + setting.text());
-        }
-        return percent;
     }
 
     private static Names namespaces(Setting list) {

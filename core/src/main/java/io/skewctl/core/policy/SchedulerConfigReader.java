@@ -129,10 +129,7 @@ final class SchedulerConfigReader {
             Map<String, Integer> enabled = new LinkedHashMap<>();
             for (Setting entry : lists.get("enabled").items()) {
                 String name = nameOf(entry);
-                if (PluginSets.STRATEGY_PLUGINS.contains(name) && !api.hasStrategyPlugins()) {
-                    throw entry.error(api + " has no plugin " + name + "; set scoringStrategy.type in the args of "
-                            + PluginSets.FIT);
-                }
+                api.requirePlugin(name, entry);
                 int heaviest = PluginSets.KNOWN.contains(name) ? HEAVIEST : Integer.MAX_VALUE;
                 if (enabled.put(name, entry.get("weight").integer(0, heaviest, 0)) != null) {
                     throw entry.error(name + " is enabled twice");

@@ -116,6 +116,12 @@ public final class Setting {
         return this;
     }
 
+    /** The same for a plugin's {@code args}, which may also state their own {@code apiVersion} and {@code kind}. */
+    public Setting onlyArguments(List<String> known) {
+        return only(
+                Stream.concat(known.stream(), Stream.of("apiVersion", "kind")).toList());
+    }
+
     /** A list's items, or the value alone when it is no list. */
     public List<Setting> items() {
         return isSet() && !isList() ? List.of(this) : value.list(item -> new Setting(item, strict, null));
@@ -191,6 +197,11 @@ public final class Setting {
 
     public int integer(int least, int most, int fallback) {
         return isSet() ? integer(least, most) : fallback;
+    }
+
+    /** A count, which is {@link Limits#OFF} when it is not set. */
+    public int limit() {
+        return integer(0, Integer.MAX_VALUE, Limits.OFF);
     }
 
     public double number(int least, int most, double fallback) {

@@ -1,6 +1,6 @@
 package io.skewctl.core.fuzz;
 
-import io.skewctl.core.policy.Policies;
+import io.skewctl.core.policy.file.PolicyFile;
 import java.io.IOException;
 
 /** skewctl's policies and the descheduler's. */
@@ -8,6 +8,6 @@ public final class FuzzPolicy {
     private FuzzPolicy() {}
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
-        Fuzzing.readAsFile(input, Policies::read);
+        Fuzzing.readAsFile(input, PolicyFile::read);
     }
 }

@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -37,7 +36,7 @@ public final class DeschedulerPolicyReader {
     private static final List<String> POINTS =
             List.of("deschedule", "balance", "filter", "preevictionfilter", "presort", "sort");
 
-    private final List<String> warnings = new ArrayList<>();
+    private final Warnings warnings = new Warnings();
 
     private DeschedulerPolicyReader() {}
 
@@ -83,52 +82,43 @@ public final class DeschedulerPolicyReader {
     }
 
     private DeschedulerPolicy policy(Setting policy, String source) {
-        warnOfUnknownKeys(policy, KEYS);
+        warnings.addUnknownKeys(policy, KEYS);
         Limits limits = new Limits(
-                limit(policy.get("maxNoOfPodsToEvictTotal")),
-                limit(policy.get("maxNoOfPodsToEvictPerNode")),
-                limit(policy.get("maxNoOfPodsToEvictPerNamespace")),
+                policy.get("maxNoOfPodsToEvictTotal").limit(),
+                policy.get("maxNoOfPodsToEvictPerNode").limit(),
+                policy.get("maxNoOfPodsToEvictPerNamespace").limit(),
                 Limits.OFF);
         List<Profile> profiles = policy.get("profiles").each(this::profile);
         return new DeschedulerPolicy(
-                source,
-                SelectorReader.read(policy.get("nodeSelector")),
-                limits,
-                profiles,
-                false,
-                List.copyOf(warnings));
-    }
-
-    static int limit(Setting limit) {
-        return limit.integer(0, Integer.MAX_VALUE, Limits.OFF);
+                source, SelectorReader.read(policy.get("nodeSelector")), limits, profiles, false, warnings.toList());
     }
 
     private Profile profile(Setting profile) {
-        warnOfUnknownKeys(profile, List.of("name", "pluginConfig", "plugins"));
+        warnings.addUnknownKeys(profile, List.of("name", "pluginConfig", "plugins"));
         DefaultEvictor evictor = null;
         // The descheduler validates every entry, enabled or not, and uses the first of a name.
         Map<String, Plugin> configured = new LinkedHashMap<>();
         for (Setting entry : profile.get("pluginConfig").items()) {
-            warnOfUnknownKeys(entry, List.of("name", "args"));
+            warnings.addUnknownKeys(entry, List.of("name", "args"));
             String name = entry.get("name").text();
             if (name.equals(DefaultEvictor.NAME)) {
-                DefaultEvictor read = EvictorReader.read(entry.get("args"), warnings::add);
+                DefaultEvictor read = EvictorReader.read(entry.get("args"), warnings);
                 evictor = evictor != null ? evictor : read;
             } else if (Spelling.nearest(name, List.of(DefaultEvictor.NAME)).isPresent()) {
                 // Taken for a third-party plugin, it would lose its protections.
                 throw entry.get("name")
                         .error("unknown plugin \"" + name + "\"" + Spelling.hint(name, List.of(DefaultEvictor.NAME)));
             } else {
-                configured.putIfAbsent(name, PluginReader.read(name, entry.get("args"), warnings::add));
+                configured.putIfAbsent(name, PluginReader.read(name, entry.get("args"), warnings));
             }
         }
         Setting points = profile.get("plugins");
-        warnOfUnknownKeys(points, POINTS);
-        POINTS.forEach(point -> warnOfUnknownKeys(points.get(point), List.of("enabled", "disabled")));
+        warnings.addUnknownKeys(points, POINTS);
+        POINTS.forEach(point -> warnings.addUnknownKeys(points.get(point), List.of("enabled", "disabled")));
         warnOfIdleEntries(profile);
         return new Profile(
                 profile.get("name").text(""),
-                evictor != null ? evictor : EvictorReader.read(Setting.UNSET, warnings::add),
+                evictor != null ? evictor : EvictorReader.read(Setting.UNSET, warnings),
                 enabled(points, "deschedule", configured),
                 enabled(points, "balance", configured),
                 Stream.of("filter", "preevictionfilter")
@@ -146,7 +136,7 @@ public final class DeschedulerPolicyReader {
             Plugin plugin = configured.get(name);
             if (plugin == null) {
                 throw entry.error(name + " is enabled but has no entry in pluginConfig"
-                        + (PluginReader.NAMES.contains(name) ? "" : Spelling.hint(name, PluginReader.NAMES)));
+                        + (StockPlugins.NAMES.contains(name) ? "" : Spelling.hint(name, StockPlugins.NAMES)));
             }
             plugins.add(plugin);
         }
@@ -157,8 +147,8 @@ public final class DeschedulerPolicyReader {
         List<Setting> entries = points.get(point).get("enabled").words();
         for (Setting entry : entries) {
             String name = entry.text();
-            String proper = PluginReader.BALANCE.contains(name) ? "balance" : "deschedule";
-            if (PluginReader.NAMES.contains(name) && !proper.equals(point)) {
+            String proper = StockPlugins.BALANCE.contains(name) ? "balance" : "deschedule";
+            if (StockPlugins.NAMES.contains(name) && !proper.equals(point)) {
                 throw entry.error(name + " belongs under plugins." + proper + ".enabled");
             }
             if (name.equals(DefaultEvictor.NAME) && !point.endsWith("filter")) {
@@ -176,19 +166,6 @@ public final class DeschedulerPolicyReader {
             String name = entry.get("name").text();
             if (!name.equals(DefaultEvictor.NAME) && !enabled.contains(name)) {
                 warnings.add(entry.message(name + " is configured but not enabled, so it does nothing"));
-            }
-        }
-    }
-
-    private void warnOfUnknownKeys(Setting section, List<String> known) {
-        warnOfUnknownKeys(section, known, warnings::add);
-    }
-
-    static void warnOfUnknownKeys(Setting section, List<String> known, Consumer<String> warnings) {
-        for (String key : section.keys()) {
-            if (!known.contains(key) && section.get(key).isSet()) {
-                warnings.accept(section.get(key)
-                        .message("the descheduler ignores this key, and so does skewctl" + Spelling.hint(key, known)));
             }
         }
     }

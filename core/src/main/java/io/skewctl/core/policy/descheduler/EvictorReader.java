@@ -1,5 +1,6 @@
 package io.skewctl.core.policy.descheduler;
 
+import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.policy.SelectorReader;
 import io.skewctl.core.policy.Setting;
 import io.skewctl.core.policy.descheduler.DefaultEvictor.Protection;
@@ -7,14 +8,14 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Reads and validates the arguments of DefaultEvictor. */
 final class EvictorReader {
-    private static final int SYSTEM_CRITICAL_PRIORITY = 2_000_000_000;
+
     private static final List<String> OLD_SWITCHES = Stream.of(Protection.values())
             .map(Protection::oldSwitch)
             .filter(Objects::nonNull)
@@ -28,26 +29,25 @@ final class EvictorReader {
             "noEvictionPolicy",
             "nodeFit",
             "nodeSelector",
-            "namespaceLabelSelector",
-            "apiVersion",
-            "kind");
+            "namespaceLabelSelector");
 
     private EvictorReader() {}
 
-    static DefaultEvictor read(Setting args, Consumer<String> warnings) {
-        args.only(Stream.concat(OLD_SWITCHES.stream(), OTHER_KEYS.stream()).toList());
+    static DefaultEvictor read(Setting args, Warnings warnings) {
+        args.onlyArguments(
+                Stream.concat(OLD_SWITCHES.stream(), OTHER_KEYS.stream()).toList());
         Set<Protection> protections = protections(args);
         Setting threshold = args.get("priorityThreshold").only("value", "name");
         Setting value = threshold.get("value");
         Integer priority =
-                value.isSet() ? Integer.valueOf(value.integer(Integer.MIN_VALUE, SYSTEM_CRITICAL_PRIORITY)) : null;
+                value.isSet() ? Integer.valueOf(value.integer(Integer.MIN_VALUE, PodSpec.SYSTEM_CRITICAL)) : null;
         String priorityClass = threshold.get("name").text("");
         if (priority != null && !priorityClass.isEmpty()) {
             throw threshold.error("give value or name, not both");
         }
         boolean byPriority = protections.contains(Protection.SYSTEM_CRITICAL);
         if (!byPriority && (priority != null || !priorityClass.isEmpty())) {
-            warnings.accept(threshold.message("has no effect while system-critical pods may be evicted"));
+            warnings.add(threshold.message("has no effect while system-critical pods may be evicted"));
         }
         Setting storageClasses = args.get("podProtections")
                 .get("config")
@@ -69,6 +69,12 @@ final class EvictorReader {
                 args.get("nodeFit").flag(false),
                 SelectorReader.read(args.get("nodeSelector")),
                 SelectorReader.read(args.get("namespaceLabelSelector")));
+    }
+
+    /** The {@code priorityThreshold} of v1alpha1 and of OpenShift, which spell it as two keys of the section. */
+    static Setting priorityThresholdIn(Setting section) {
+        return section.regrouped(
+                Map.of("value", section.get("thresholdPriority"), "name", section.get("thresholdPriorityClassName")));
     }
 
     private static Set<Protection> protections(Setting args) {

@@ -8,7 +8,6 @@ import io.skewctl.core.policy.Scope;
 import io.skewctl.core.policy.Setting;
 import io.skewctl.core.policy.descheduler.DefaultEvictor.Protection;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -57,7 +56,7 @@ final class KubeDeschedulerReader {
     /** The utilization plugins ignore {@code namespaces.included}. */
     private final Scope utilizationScope;
 
-    private final List<String> warnings = new ArrayList<>();
+    private final Warnings warnings = new Warnings();
 
     private KubeDeschedulerReader(Setting spec) {
         this.spec = spec;
@@ -88,7 +87,7 @@ final class KubeDeschedulerReader {
         if (names.isEmpty()) {
             throw spec.get("profiles").error("needs at least one profile, such as " + PROFILES.get(0));
         }
-        DeschedulerPolicyReader.warnOfUnknownKeys(custom, CUSTOMIZATIONS, warnings::add);
+        warnings.addUnknownKeys(custom, CUSTOMIZATIONS);
         if (spec.get("mode")
                 .choice(List.of("Automatic", "Predictive"), "Predictive")
                 .equals("Predictive")) {
@@ -110,7 +109,7 @@ final class KubeDeschedulerReader {
                         Limits.OFF),
                 profiles,
                 true,
-                List.copyOf(warnings));
+                warnings.toList());
     }
 
     private DeschedulerPolicy.Profile profile(String name) {
@@ -131,7 +130,7 @@ final class KubeDeschedulerReader {
             case "CompactAndScale" -> List.of(highUtilization());
             default -> List.of(lowUtilization(true));
         };
-        Predicate<Plugin> balances = plugin -> PluginReader.BALANCE.contains(plugin.name());
+        Predicate<Plugin> balances = plugin -> StockPlugins.BALANCE.contains(plugin.name());
         return new DeschedulerPolicy.Profile(
                 name,
                 evictor(name.endsWith(KUBEVIRT)),
@@ -173,14 +172,7 @@ final class KubeDeschedulerReader {
     /** Unlike upstream, the operator protects pods with claims. It never sets {@code nodeFit}. */
     private DefaultEvictor evictor(boolean kubeVirt) {
         DefaultEvictor byPriority = EvictorReader.read(
-                custom.regrouped(Map.of(
-                        "priorityThreshold",
-                        custom.regrouped(Map.of(
-                                "value",
-                                custom.get("thresholdPriority"),
-                                "name",
-                                custom.get("thresholdPriorityClassName"))))),
-                warnings::add);
+                custom.regrouped(Map.of("priorityThreshold", EvictorReader.priorityThresholdIn(custom))), warnings);
         Set<Protection> protections = EnumSet.copyOf(byPriority.protections());
         if (!kubeVirt && !names.contains(WITH_PVC)) {
             protections.add(Protection.WITH_PVC);

@@ -102,9 +102,20 @@ public sealed interface Plugin {
 
     /** What LowNodeUtilization takes for a node's usage. Only requests are in a snapshot. */
     enum Usage {
-        REQUESTS,
-        KUBERNETES_METRICS,
-        PROMETHEUS
+        REQUESTS("requests"),
+        KUBERNETES_METRICS("live Kubernetes metrics"),
+        PROMETHEUS("Prometheus metrics");
+
+        private final String words;
+
+        Usage(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
     }
 
     /** An entry of {@code nodeAffinityType}. */

@@ -1,38 +1,14 @@
 package io.skewctl.core.policy.descheduler;
 
-import io.skewctl.core.model.LabelSelector;
-import io.skewctl.core.policy.Names;
-import io.skewctl.core.policy.Percentages;
 import io.skewctl.core.policy.Scope;
-import io.skewctl.core.policy.SelectorReader;
 import io.skewctl.core.policy.Setting;
-import io.skewctl.core.policy.Spelling;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and validates the arguments of the ten plugins that choose pods. */
 final class PluginReader {
-    static final List<String> BALANCE = List.of(
-            "LowNodeUtilization",
-            "HighNodeUtilization",
-            "RemoveDuplicates",
-            "RemovePodsViolatingTopologySpreadConstraint");
-    static final List<String> NAMES = Stream.concat(
-                    BALANCE.stream(),
-                    Stream.of(
-                            "RemovePodsViolatingNodeTaints",
-                            "RemovePodsViolatingNodeAffinity",
-                            "RemovePodsViolatingInterPodAntiAffinity",
-                            "RemovePodsHavingTooManyRestarts",
-                            "RemoveFailedPods",
-                            "PodLifeTime"))
-            .toList();
     private static final List<String> LIFE_TIME_STATES = List.of(
             "Running",
             "Pending",
@@ -62,18 +38,18 @@ final class PluginReader {
     private static final int MOST = Integer.MAX_VALUE;
 
     private final Setting args;
-    private final Consumer<String> warnings;
+    private final Warnings warnings;
 
-    private PluginReader(Setting args, Consumer<String> warnings) {
+    private PluginReader(Setting args, Warnings warnings) {
         this.args = args;
         this.warnings = warnings;
     }
 
-    static Plugin read(String name, Setting args, Consumer<String> warnings) {
+    static Plugin read(String name, Setting args, Warnings warnings) {
         PluginReader reader = new PluginReader(args, warnings);
         return switch (name) {
-            case "LowNodeUtilization" -> reader.lowNodeUtilization();
-            case "HighNodeUtilization" -> reader.highNodeUtilization();
+            case "LowNodeUtilization" -> new UtilizationReader(args, warnings).low();
+            case "HighNodeUtilization" -> new UtilizationReader(args, warnings).high();
             case "RemoveDuplicates" -> reader.duplicates();
             case "RemovePodsViolatingTopologySpreadConstraint" -> reader.spread();
             case "RemovePodsViolatingNodeTaints" -> reader.taints();
@@ -87,59 +63,11 @@ final class PluginReader {
         };
     }
 
-    private Plugin lowNodeUtilization() {
-        only(
-                "thresholds",
-                "targetThresholds",
-                "useDeviationThresholds",
-                "numberOfNodes",
-                "evictableNamespaces",
-                "evictionLimits",
-                "metricsUtilization");
-        Plugin.Usage usage = usage(args.get("metricsUtilization"));
-        boolean deviation = args.get("useDeviationThresholds").flag(false);
-        SortedMap<String, Double> low = percentages(args.get("thresholds"), usage);
-        SortedMap<String, Double> high = percentages(args.get("targetThresholds"), usage);
-        Percentages.checkPair(args, "thresholds", low, "targetThresholds", high, deviation);
-        return new Plugin.LowNodeUtilization(
-                evictableNamespaces(),
-                low,
-                high,
-                deviation,
-                args.get("numberOfNodes").integer(0, MOST, 0),
-                DeschedulerPolicyReader.limit(
-                        args.get("evictionLimits").only("node").get("node")),
-                usage);
-    }
-
-    private static Plugin.Usage usage(Setting metrics) {
-        metrics.only("source", "prometheus", "metricsServer");
-        String source = metrics.get("source").choice(List.of("KubernetesMetrics", "Prometheus"), "");
-        Setting query = metrics.get("prometheus").only("query").get("query");
-        if (source.equals("Prometheus")) {
-            query.required();
-            return Plugin.Usage.PROMETHEUS;
-        }
-        return metrics.get("metricsServer").flag(false) || !source.isEmpty()
-                ? Plugin.Usage.KUBERNETES_METRICS
-                : Plugin.Usage.REQUESTS;
-    }
-
-    private Plugin highNodeUtilization() {
-        only("thresholds", "numberOfNodes", "evictableNamespaces", "evictionModes");
-        return new Plugin.HighNodeUtilization(
-                evictableNamespaces(),
-                percentages(args.get("thresholds"), Plugin.Usage.REQUESTS),
-                args.get("numberOfNodes").integer(0, MOST, 0),
-                !args.get("evictionModes")
-                        .choices(List.of("OnlyThresholdingResources"))
-                        .isEmpty());
-    }
-
     private Plugin duplicates() {
-        only("namespaces", "excludeOwnerKinds");
+        args.onlyArguments(List.of("namespaces", "excludeOwnerKinds"));
         return new Plugin.RemoveDuplicates(
-                scope(args.get("namespaces")), args.get("excludeOwnerKinds").texts());
+                ScopeReader.read(args, "namespaces", warnings),
+                args.get("excludeOwnerKinds").texts());
     }
 
     private Plugin spread() {
@@ -201,7 +129,7 @@ final class PluginReader {
                 "ownerKinds",
                 INIT_CONTAINERS,
                 "includingEphemeralContainers");
-        Setting ownerKinds = includeOrExclude(args.get("ownerKinds"));
+        Setting ownerKinds = ScopeReader.includeOrExclude(args.get("ownerKinds"));
         Plugin.PodLifeTime plugin = new Plugin.PodLifeTime(
                 scope,
                 seconds(args.get("maxPodLifeTimeSeconds")),
@@ -238,67 +166,10 @@ final class PluginReader {
         return args.get("exitCodes").each(code -> code.integer(Integer.MIN_VALUE, MOST));
     }
 
-    private SortedMap<String, Double> percentages(Setting byResource, Plugin.Usage usage) {
-        SortedMap<String, Double> percentages = new TreeMap<>();
-        for (String resource : byResource.keys()) {
-            percentages.put(resource, byResource.get(resource).required().percent(0));
-            if (usage != Plugin.Usage.PROMETHEUS && !Percentages.isResource(resource)) {
-                warnings.accept(byResource
-                        .get(resource)
-                        .message("no node has such a resource"
-                                + Spelling.hint(resource, Percentages.STANDARD_RESOURCES)));
-            }
-        }
-        if (percentages.isEmpty()) {
-            throw byResource.error("needs a percentage for at least one resource");
-        }
-        return Collections.unmodifiableSortedMap(percentages);
-    }
-
     /** Checks the keys of a plugin that also takes {@code namespaces} and {@code labelSelector}, and reads those two. */
     private Scope selecting(String... ownKeys) {
-        only(Stream.concat(Stream.of(ownKeys), Stream.of("namespaces", "labelSelector"))
-                .toArray(String[]::new));
-        return scope(args.get("namespaces"));
-    }
-
-    private Scope evictableNamespaces() {
-        Setting include = args.get("evictableNamespaces").get("include");
-        if (!include.texts().isEmpty()) {
-            throw include.error("the utilization plugins take only exclude");
-        }
-        return scope(args.get("evictableNamespaces"));
-    }
-
-    private Scope scope(Setting namespaces) {
-        includeOrExclude(namespaces);
-        return new Scope(
-                names(namespaces.get("include")),
-                names(namespaces.get("exclude")),
-                SelectorReader.read(args.get("labelSelector")),
-                LabelSelector.EVERYTHING,
-                Names.NONE);
-    }
-
-    private Names names(Setting list) {
-        List<String> names = list.texts();
-        if (names.stream().anyMatch(name -> name.contains("*"))) {
-            warnings.accept(list.message("a plan takes * as a wildcard, but in the descheduler it matches nothing"));
-        }
-        return new Names(names);
-    }
-
-    private static Setting includeOrExclude(Setting lists) {
-        lists.only("include", "exclude");
-        if (!lists.get("include").texts().isEmpty()
-                && !lists.get("exclude").texts().isEmpty()) {
-            throw lists.error("give include or exclude, not both");
-        }
-        return lists;
-    }
-
-    private void only(String... keys) {
-        args.only(
-                Stream.concat(Stream.of(keys), Stream.of("apiVersion", "kind")).toList());
+        args.onlyArguments(Stream.concat(Stream.of(ownKeys), Stream.of("namespaces", "labelSelector"))
+                .toList());
+        return ScopeReader.read(args, "namespaces", warnings);
     }
 }

@@ -41,7 +41,7 @@ final class StrategiesReader {
             "RemovePodsViolatingTopologySpreadConstraint", List.of("includeSoftConstraints"));
 
     private final Setting policy;
-    private final List<String> warnings = new ArrayList<>();
+    private final Warnings warnings = new Warnings();
 
     private StrategiesReader(Setting policy) {
         this.policy = policy;
@@ -60,20 +60,20 @@ final class StrategiesReader {
                                 ? "read as descheduler/v1alpha1; under " + apiVersion.text()
                                         + " the descheduler ignores strategies"
                                 : "the descheduler reads descheduler/v1alpha1 only up to v0.30; skewctl converts it as that release does"));
-        warnOfOtherKeys(
+        warnings.addUnknownKeys(
                 policy, Stream.concat(SWITCHES.stream(), OTHER_KEYS.stream()).toList());
         List<DeschedulerPolicy.Profile> profiles = new ArrayList<>();
-        for (String name : strategies.only(PluginReader.NAMES).keys()) {
+        for (String name : strategies.only(StockPlugins.NAMES).keys()) {
             Setting strategy = strategies.get(name);
-            warnOfOtherKeys(strategy, List.of("enabled", "weight", "params"));
+            warnings.addUnknownKeys(strategy, List.of("enabled", "weight", "params"));
             if (strategy.get("enabled").flag(false)) {
                 profiles.add(profile(name, strategy.get("params")));
             }
         }
         Limits limits = new Limits(
                 Limits.OFF,
-                DeschedulerPolicyReader.limit(policy.get("maxNoOfPodsToEvictPerNode")),
-                DeschedulerPolicyReader.limit(policy.get("maxNoOfPodsToEvictPerNamespace")),
+                policy.get("maxNoOfPodsToEvictPerNode").limit(),
+                policy.get("maxNoOfPodsToEvictPerNamespace").limit(),
                 Limits.OFF);
         return new DeschedulerPolicy(
                 source,
@@ -81,7 +81,7 @@ final class StrategiesReader {
                 limits,
                 List.copyOf(profiles),
                 false,
-                List.copyOf(warnings));
+                warnings.toList());
     }
 
     private DeschedulerPolicy.Profile profile(String name, Setting params) {
@@ -107,27 +107,20 @@ final class StrategiesReader {
 
         Map<String, Setting> evictor = new LinkedHashMap<>();
         SWITCHES.forEach(key -> evictor.put(key, policy.get(key)));
-        evictor.put(
-                "priorityThreshold",
-                params.regrouped(Map.of(
-                        "value", params.get("thresholdPriority"), "name", params.get("thresholdPriorityClassName"))));
+        evictor.put("priorityThreshold", EvictorReader.priorityThresholdIn(params));
         if (!name.equals("PodLifeTime")) {
             known.add("nodeFit");
             evictor.put("nodeFit", params.get("nodeFit"));
         }
-        warnOfOtherKeys(params, known);
+        warnings.addUnknownKeys(params, known);
 
-        List<Plugin> plugin = List.of(PluginReader.read(name, params.regrouped(args), warnings::add));
-        boolean balances = PluginReader.BALANCE.contains(name);
+        List<Plugin> plugin = List.of(PluginReader.read(name, params.regrouped(args), warnings));
+        boolean balances = StockPlugins.BALANCE.contains(name);
         return new DeschedulerPolicy.Profile(
                 "strategy-" + name + "-profile",
-                EvictorReader.read(params.regrouped(evictor), warnings::add),
+                EvictorReader.read(params.regrouped(evictor), warnings),
                 balances ? List.of() : plugin,
                 balances ? plugin : List.of(),
                 List.of());
-    }
-
-    private void warnOfOtherKeys(Setting section, List<String> known) {
-        DeschedulerPolicyReader.warnOfUnknownKeys(section, known, warnings::add);
     }
 }

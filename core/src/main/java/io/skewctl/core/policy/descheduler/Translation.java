@@ -91,7 +91,7 @@ public final class Translation {
     private Optional<String> obstacle(Profile profile, Plugin plugin) {
         if (plugin instanceof Plugin.Unknown) {
             return Optional.of(
-                    "the stock descheduler has no such plugin" + Spelling.hint(plugin.name(), PluginReader.NAMES));
+                    "the stock descheduler has no such plugin" + Spelling.hint(plugin.name(), StockPlugins.NAMES));
         }
         if (plugin instanceof Plugin.PodLifeTime
                 || plugin instanceof Plugin.RemoveFailedPods
@@ -99,9 +99,7 @@ public final class Translation {
             return Optional.of("it restarts pods for their age or health, which is not about placement");
         }
         if (plugin instanceof Plugin.LowNodeUtilization low && low.usage() != Plugin.Usage.REQUESTS) {
-            return Optional.of("its thresholds apply to "
-                    + (low.usage() == Plugin.Usage.PROMETHEUS ? "Prometheus metrics" : "live Kubernetes metrics")
-                    + ", which cannot be judged offline");
+            return Optional.of("its thresholds apply to " + low.usage() + ", which cannot be judged offline");
         }
         if (!profile.evictor().namespaceLabelSelector().isEmpty()) {
             return Optional.of(

@@ -8,11 +8,11 @@ import io.skewctl.core.model.LabelSelector;
 import io.skewctl.core.policy.Intent;
 import io.skewctl.core.policy.Limits;
 import io.skewctl.core.policy.Names;
-import io.skewctl.core.policy.Policies;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.Protections;
 import io.skewctl.core.policy.Scope;
 import io.skewctl.core.policy.descheduler.DefaultEvictor.Protection;
+import io.skewctl.core.policy.file.PolicyFile;
 import io.skewctl.core.report.Goal;
 import io.skewctl.core.report.InputException;
 import java.io.IOException;
@@ -50,7 +50,7 @@ class DeschedulerPolicyTest {
                 "kind: CronJob\ndeschedulerPolicy:\n" + body.indent(2),
                 "kind: HelmRelease\nspec:\n  values:\n    kind: Deployment\n    deschedulerPolicy:\n"
                         + body.indent(6))) {
-            assertThat(Policies.read(write(text))).as(text).isEqualTo(bare);
+            assertThat(PolicyFile.read(write(text)).policy()).as(text).isEqualTo(bare);
         }
     }
 
@@ -257,7 +257,7 @@ class DeschedulerPolicyTest {
     }
 
     private static DeschedulerPolicy asWritten(Path file) {
-        return Objects.requireNonNull(Policies.load(file).descheduler());
+        return Objects.requireNonNull(PolicyFile.read(file).descheduler());
     }
 
     private Policy withEvictor(String args) throws IOException {
@@ -274,7 +274,7 @@ class DeschedulerPolicyTest {
     }
 
     private Policy translate(String body) throws IOException {
-        return Policies.read(write(HEADER + body));
+        return PolicyFile.read(write(HEADER + body)).policy();
     }
 
     private Path write(String text) throws IOException {

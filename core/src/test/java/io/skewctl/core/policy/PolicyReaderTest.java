@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skewctl.core.model.LabelSelector;
+import io.skewctl.core.policy.file.PolicyFile;
 import io.skewctl.core.report.Goal;
 import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.Steer;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PoliciesTest {
+class PolicyReaderTest {
     @TempDir
     Path directory;
 
@@ -219,6 +220,7 @@ class PoliciesTest {
     }
 
     private Policy read(String text) throws IOException {
-        return Policies.read(Files.writeString(directory.resolve("policy.yaml"), text));
+        return PolicyFile.read(Files.writeString(directory.resolve("policy.yaml"), text))
+                .policy();
     }
 }

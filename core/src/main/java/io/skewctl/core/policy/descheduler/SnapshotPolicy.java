@@ -1,0 +1,40 @@
+package io.skewctl.core.policy.descheduler;
+
+import io.skewctl.core.model.ClusterSettings;
+import io.skewctl.core.policy.ConfigFile;
+import io.skewctl.core.report.InputException;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Finds the descheduler's policy that a snapshot holds. */
+public final class SnapshotPolicy {
+
+    private SnapshotPolicy() {}
+
+    /**
+     * A ConfigMap beats the KubeDescheduler that it was rendered from.
+     *
+     * @throws InputException if there is none, or more than one
+     */
+    public static DeschedulerPolicy of(ClusterSettings settings) {
+        List<ClusterSettings.Embedded> all = settings.deschedulerPolicies();
+        List<ClusterSettings.Embedded> rendered = all.stream()
+                .filter(each -> each.origin().startsWith("ConfigMap "))
+                .toList();
+        List<ClusterSettings.Embedded> found = rendered.isEmpty() ? all : rendered;
+        if (found.isEmpty()) {
+            throw new InputException(
+                    "the snapshot holds no DeschedulerPolicy and no KubeDescheduler; name one with --policy FILE");
+        }
+        if (found.stream().map(ClusterSettings.Embedded::text).distinct().count() > 1) {
+            throw new InputException("the snapshot holds several descheduler policies ("
+                    + found.stream().map(ClusterSettings.Embedded::origin).collect(Collectors.joining(", "))
+                    + "); name one with --policy FILE");
+        }
+        String origin = found.get(0).origin();
+        return DeschedulerPolicyReader.read(
+                ConfigFile.parse(origin, found.get(0).text())
+                        .single("a DeschedulerPolicy", DeschedulerPolicyReader::recognises),
+                origin);
+    }
+}

@@ -19,7 +19,8 @@ record AffinityViolations(Plugin.RemovePodsViolatingNodeAffinity args) implement
                             .filter(pod -> fit.any(pod, turn.nodes())),
                     pod -> required
                             ? Motive.toLeave(
-                                    turn.node(pod.node()).name() + " does not meet its required node affinity", false)
+                                    turn.node(pod.node()).name() + " does not meet its required node affinity",
+                                    /* unhealthy= */ false)
                             : Motive.toMove(
                                     "its node affinity prefers another node to "
                                             + turn.node(pod.node()).name(),

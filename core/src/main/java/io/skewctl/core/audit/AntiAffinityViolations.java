@@ -42,7 +42,7 @@ record AntiAffinityViolations() implements Strategy {
                             Motive.toLeave(
                                     "its required anti-affinity is broken by "
                                             + rival.get().pod().id(),
-                                    false))) {
+                                    /* unhealthy= */ false))) {
                 gone.add(pod.pod().id());
             }
         }

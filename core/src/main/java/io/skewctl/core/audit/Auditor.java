@@ -121,11 +121,7 @@ public final class Auditor {
         if (policy.profiles().stream().allMatch(profile -> profile.plugins().isEmpty())) {
             warnings.add(policy.source() + ": no plugin is enabled");
         }
-        if (placement
-                        .nodes()
-                        .where(node -> node.ready() && policy.nodeSelector().matches(node.labels()))
-                        .cardinality()
-                < 2) {
+        if (View.ready(placement.nodes(), policy.nodeSelector()).cardinality() < 2) {
             warnings.add(policy.source() + ": the descheduler sees fewer than two Ready nodes, and so does nothing");
         }
         return warnings;

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The DefaultEvictor of one profile. */
 final class EvictorFilter {
@@ -40,12 +39,10 @@ final class EvictorFilter {
         priorityThreshold = named != null
                 ? Math.min(priorityOf(named, source), PodSpec.SYSTEM_CRITICAL)
                 : Objects.requireNonNullElse(args.priorityThreshold(), PodSpec.SYSTEM_CRITICAL);
-        fitNodes = placement
-                .nodes()
-                .where(node -> node.ready() && args.nodeSelector().matches(node.labels()));
+        fitNodes = View.ready(placement.nodes(), args.nodeSelector());
         if (args.minReplicas() > 1) {
             snapshot.pods().stream()
-                    .flatMap(pod -> Stream.concat(Stream.ofNullable(pod.controller()), pod.otherOwners().stream()))
+                    .flatMap(Resident::ownersOf)
                     .forEach(owner -> podsByOwner.merge(owner, 1, Integer::sum));
         }
     }

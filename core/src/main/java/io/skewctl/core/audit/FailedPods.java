@@ -1,7 +1,6 @@
 package io.skewctl.core.audit;
 
 import io.skewctl.core.policy.descheduler.Plugin;
-import java.util.Collections;
 
 /** RemoveFailedPods. */
 record FailedPods(Plugin.RemoveFailedPods args) implements Strategy {
@@ -13,20 +12,11 @@ record FailedPods(Plugin.RemoveFailedPods args) implements Strategy {
                                 && pod.ageSeconds(turn.view().now())
                                         >= args.minPodLifetime().toSeconds()
                                 && !pod.hasOwnerOf(args.excludeOwnerKinds())
-                                && (args.reasons().isEmpty() || hasReason(pod))
-                                && (args.exitCodes().isEmpty() || hasExitCode(pod))),
-                pod -> Motive.toLeave("it has failed", true));
-    }
-
-    private boolean hasReason(Resident pod) {
-        return args.reasons().contains(pod.health().reason())
-                || pod.containers(args.includingInitContainers())
-                        .anyMatch(states -> states.hasReasonAmong(args.reasons()));
-    }
-
-    private boolean hasExitCode(Resident pod) {
-        return pod.containers(args.includingInitContainers())
-                .anyMatch(states -> !Collections.disjoint(states.exitCodes(), args.exitCodes()));
+                                && (args.reasons().isEmpty()
+                                        || pod.hasReasonAmong(args.reasons(), args.includingInitContainers()))
+                                && (args.exitCodes().isEmpty()
+                                        || pod.hasExitCodeAmong(args.exitCodes(), args.includingInitContainers()))),
+                pod -> Motive.toLeave("it has failed", /* unhealthy= */ true));
     }
 
     @Override

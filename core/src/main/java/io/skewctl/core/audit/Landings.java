@@ -15,11 +15,9 @@ import io.skewctl.core.scheduler.Scheduler;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,18 +28,19 @@ import org.jspecify.annotations.Nullable;
  * the best: ties fall at random, so a loop that a tie can break does not last.
  */
 final class Landings {
-    private static final int MOST_CANDIDATES = 20;
 
     private final Scheduler scheduler;
     private final Placement placement;
     private final Rehearsal rehearsal;
     private final Preemption preemption;
+    private final Wording wording;
 
     Landings(Rehearsal rehearsal) {
         this.rehearsal = rehearsal;
         scheduler = rehearsal.scheduler();
         placement = rehearsal.placement();
         preemption = new Preemption(scheduler);
+        wording = new Wording(placement);
     }
 
     /** The evicted pods are terminating when this starts, and gone when it ends. */
@@ -54,7 +53,7 @@ final class Landings {
             // Other controllers wait for the old pod to go.
             boolean overlaps = pod.isReplicated() && !pod.isControlledBy("StatefulSet");
             withoutReplacement(call)
-                    .or(() -> overlaps ? land(call, false) : Optional.empty())
+                    .or(() -> overlaps ? land(call, /* mayPreempt= */ false) : Optional.empty())
                     .ifPresentOrElse(outcome -> outcomes.put(call, outcome), () -> waiting.add(call));
         }
         calls.stream()
@@ -68,7 +67,8 @@ final class Landings {
         // One landing can open a domain to a pod that was tried before it.
         for (int before = 0; before != waiting.size(); ) {
             before = waiting.size();
-            waiting.forEach(call -> land(call, true).ifPresent(outcome -> outcomes.put(call, outcome)));
+            waiting.forEach(
+                    call -> land(call, /* mayPreempt= */ true).ifPresent(outcome -> outcomes.put(call, outcome)));
             waiting.removeIf(outcomes::containsKey);
         }
         waiting.forEach(call -> outcomes.put(call, strand(call)));
@@ -108,7 +108,10 @@ final class Landings {
         if (isPinned(call.pod().pod()) || (call.pod().pod().isStatic() && mayPreempt)) {
             String result = "but its replacement is bound to the same node without being scheduled";
             return Optional.of(new Outcome(
-                    call, attempt(call, new int[] {home}, Audit.Verdict.RETURNS, result), bind(call, home), true));
+                    call,
+                    wording.attempt(call, new int[] {home}, Audit.Verdict.RETURNS, result),
+                    bind(call, home),
+                    true));
         }
         Feasibility feasibility = scheduler.filter(shape);
         Decision decision = scheduler.decide(shape, feasibility.nodes());
@@ -125,59 +128,27 @@ final class Landings {
         Audit.Verdict verdict = worst == home
                 ? Audit.Verdict.RETURNS
                 : helps(call, worst) ? Audit.Verdict.HELPS : Audit.Verdict.NO_GAIN;
-        String result = describe(call, verdict, worst, candidates.length);
+        String result = wording.landing(call, verdict, worst, candidates.length);
         boolean barred = false;
         if (!helps(call, best)) {
             BitSet useful = new BitSet();
             placement.present().stream().filter(node -> helps(call, node)).forEach(useful::set);
             barred = useful.stream().noneMatch(decision::isFeasible);
             result += barred
-                    ? refusal(feasibility, useful)
+                    ? wording.refusal(feasibility, useful)
                             .map(why -> ", as no node that would help accepts it" + why)
                             .orElse("")
-                    : outscored(decision, best, useful);
+                    : wording.outscored(decision, best, useful);
         }
         if (decision.isEmpty()) {
             result += ", and it preempts " + preempt(shape, best);
         }
-        return Optional.of(new Outcome(call, attempt(call, candidates, verdict, result), bind(call, best), barred));
+        return Optional.of(
+                new Outcome(call, wording.attempt(call, candidates, verdict, result), bind(call, best), barred));
     }
 
     private static boolean helps(Call call, int node) {
         return node != call.pod().node() && call.motive().gains().test(node);
-    }
-
-    private String describe(Call call, Audit.Verdict verdict, int node, int tied) {
-        String name = placement.nodes().name(node);
-        String tie = tied > 1 ? " (one of " + tied + " tied nodes)" : "";
-        return switch (verdict) {
-            case HELPS -> "and its replacement lands on " + name + tie;
-            case RETURNS -> "but its replacement " + (tied > 1 ? "may return" : "returns") + " to " + name + tie;
-            default ->
-                "but its replacement " + (tied > 1 ? "may land" : "lands") + " on " + name + tie + ", "
-                        + call.motive().shortfall();
-        };
-    }
-
-    private Optional<String> refusal(Feasibility feasibility, BitSet nodes) {
-        return feasibility
-                .lastRefusal(nodes)
-                .map(refusal -> " (" + placement.nodes().name(refusal.node()) + ": "
-                        + refusal.reasons().get(0) + ")");
-    }
-
-    /** Names the score that does most to put the winner above the best node that would help. */
-    private String outscored(Decision decision, int winner, BitSet useful) {
-        int rival = useful.stream()
-                .filter(decision::isFeasible)
-                .boxed()
-                .max(Comparator.comparingInt(decision::total))
-                .orElseThrow();
-        Map<String, Integer> lead = decision.scores(winner);
-        decision.scores(rival).forEach((plugin, score) -> lead.merge(plugin, -score, Integer::sum));
-        return ", as kube-scheduler scores it " + decision.total(winner) + " against " + decision.total(rival) + " for "
-                + placement.nodes().name(rival) + ", most of all by "
-                + Collections.max(lead.entrySet(), Map.Entry.comparingByValue()).getKey();
     }
 
     /** Returns the victims' names. */
@@ -194,7 +165,8 @@ final class Landings {
 
     private Outcome strand(Call call) {
         Shape shape = replacementOf(call);
-        String why = refusal(scheduler.filter(shape), placement.present()).orElse("");
+        String why =
+                wording.refusal(scheduler.filter(shape), placement.present()).orElse("");
         Replica replacement = placement.create(call.pod().pod(), shape);
         placement.enqueue(replacement);
         return unplaced(call, Audit.Verdict.PENDING, "but its replacement fits nowhere" + why, replacement);
@@ -217,23 +189,6 @@ final class Landings {
     }
 
     private Outcome unplaced(Call call, Audit.Verdict verdict, String result, @Nullable Replica replacement) {
-        return new Outcome(call, attempt(call, new int[0], verdict, result), replacement, true);
-    }
-
-    private Audit.Attempt attempt(Call call, int[] candidates, Audit.Verdict verdict, String result) {
-        Pod pod = call.pod().pod();
-        return new Audit.Attempt(
-                pod.id(),
-                placement.snapshot().workloadOf(pod).toString(),
-                placement.nodes().name(call.pod().node()),
-                call.by().profile(),
-                call.by().plugin().name(),
-                Arrays.stream(candidates)
-                        .limit(MOST_CANDIDATES)
-                        .mapToObj(placement.nodes()::name)
-                        .toList(),
-                candidates.length,
-                verdict,
-                call.motive().why() + ", " + result);
+        return new Outcome(call, wording.attempt(call, new int[0], verdict, result), replacement, true);
     }
 }

@@ -4,7 +4,6 @@ import io.skewctl.core.model.PodCondition;
 import io.skewctl.core.policy.descheduler.Plugin;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
@@ -42,8 +41,7 @@ record LifeTime(Plugin.PodLifeTime args) implements Strategy {
                 && !pod.hasOwnerOf(args.excludeOwnerKinds())
                 && (args.states().isEmpty() || isInState(pod))
                 && (args.exitCodes().isEmpty()
-                        || pod.containers(args.includingInitContainers())
-                                .anyMatch(states -> !Collections.disjoint(states.exitCodes(), args.exitCodes())))
+                        || pod.hasExitCodeAmong(args.exitCodes(), args.includingInitContainers()))
                 && (args.conditions().isEmpty()
                         || pod.conditions(now).stream()
                                 .anyMatch(condition ->
@@ -52,9 +50,7 @@ record LifeTime(Plugin.PodLifeTime args) implements Strategy {
 
     private boolean isInState(Resident pod) {
         return args.states().contains(pod.phase())
-                || args.states().contains(pod.health().reason())
-                || pod.containers(args.includingInitContainers())
-                        .anyMatch(states -> states.hasReasonAmong(args.states()))
+                || pod.hasReasonAmong(args.states(), args.includingInitContainers())
                 || (args.includingEphemeralContainers()
                         && pod.health().ephemeral().hasReasonAmong(args.states()));
     }

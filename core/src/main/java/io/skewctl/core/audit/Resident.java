@@ -12,6 +12,7 @@ import io.skewctl.core.placement.Replica;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -49,9 +50,12 @@ record Resident(Pod pod, @Nullable Replica replica, int node, boolean fresh) {
         return replica == null ? pod.terminating() : replica.isTerminating();
     }
 
+    static Stream<Owner> ownersOf(Pod pod) {
+        return Stream.concat(Stream.ofNullable(pod.controller()), pod.otherOwners().stream());
+    }
+
     List<Owner> owners() {
-        return Stream.concat(Stream.ofNullable(pod.controller()), pod.otherOwners().stream())
-                .toList();
+        return ownersOf(pod).toList();
     }
 
     boolean hasOwnerOf(List<String> kinds) {
@@ -83,6 +87,16 @@ record Resident(Pod pod, @Nullable Replica replica, int node, boolean fresh) {
     /** The statuses of its main containers, and of its init containers if asked for. */
     Stream<ContainerStates> containers(boolean withInit) {
         return withInit ? Stream.of(health().main(), health().init()) : Stream.of(health().main());
+    }
+
+    /** Whether the pod or one of its containers gives one of the reasons. */
+    boolean hasReasonAmong(List<String> reasons, boolean withInit) {
+        return reasons.contains(health().reason())
+                || containers(withInit).anyMatch(states -> states.hasReasonAmong(reasons));
+    }
+
+    boolean hasExitCodeAmong(List<Integer> codes, boolean withInit) {
+        return containers(withInit).anyMatch(states -> !Collections.disjoint(states.exitCodes(), codes));
     }
 
     Resident restarted() {

@@ -13,7 +13,7 @@ record TooManyRestarts(Plugin.RemovePodsHavingTooManyRestarts args) implements S
                 turn.all()
                         .filter(pod -> restarts(pod) >= args.podRestartThreshold() && isInState(pod))
                         .sorted(Comparator.comparingInt(Resident::node).thenComparingLong(pod -> -restarts(pod))),
-                pod -> Motive.toLeave("its restart count is " + restarts(pod), true));
+                pod -> Motive.toLeave("its restart count is " + restarts(pod), /* unhealthy= */ true));
     }
 
     private long restarts(Resident pod) {

@@ -1,4 +1,4 @@
-@import io.skewctl.cli.html.Excerpt
+@import io.skewctl.cli.text.Excerpt
 @import io.skewctl.cli.text.FindingsText
 @import io.skewctl.cli.text.Groups
 @import io.skewctl.cli.text.Words

@@ -1,5 +1,5 @@
 @import gg.jte.Content
-@import io.skewctl.cli.html.Excerpt
+@import io.skewctl.cli.text.Excerpt
 @import io.skewctl.cli.html.Html
 @import io.skewctl.cli.terminal.Line
 @import io.skewctl.cli.text.Assumptions

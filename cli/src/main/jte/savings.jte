@@ -1,4 +1,4 @@
-@import io.skewctl.cli.html.Excerpt
+@import io.skewctl.cli.text.Excerpt
 @import io.skewctl.cli.text.CostsText
 @import io.skewctl.core.report.Costs
 @import io.skewctl.core.report.Plan

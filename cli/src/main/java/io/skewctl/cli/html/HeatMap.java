@@ -1,5 +1,6 @@
 package io.skewctl.cli.html;
 
+import io.skewctl.cli.text.Excerpt;
 import io.skewctl.cli.text.Groups;
 import io.skewctl.core.report.NodeUsage;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.skewctl.cli.html;
 
+import io.skewctl.cli.text.Excerpt;
 import io.skewctl.cli.text.Groups;
 import io.skewctl.cli.text.StepsText;
 import io.skewctl.core.report.Step;
@@ -36,6 +37,6 @@ public record Wave(int number, String tally, List<List<List<Step>>> byReason, Li
                 steps.get(0).wave(),
                 StepsText.tally(steps),
                 Groups.runs(entries.shown(), entry -> reason(entry.get(0))),
-                entries.rest().stream().flatMap(List::stream).toList());
+                Excerpt.restOf(entries));
     }
 }

@@ -1,4 +1,4 @@
-/** Formats for programs, and the writing of a result to a file. */
+/** Formats for programs, the files that formats embed, and the writing of a result to a file. */
 @NullMarked
 package io.skewctl.cli.output;
 

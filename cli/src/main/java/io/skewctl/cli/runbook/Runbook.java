@@ -1,16 +1,13 @@
 package io.skewctl.cli.runbook;
 
+import io.skewctl.cli.output.Bundled;
 import io.skewctl.cli.text.Words;
 import io.skewctl.core.report.Header;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 
 /** {@code plan -o script}: a header, the shell functions that the plan needs, and the steps. */
@@ -34,9 +31,9 @@ public final class Runbook {
                 .toList();
         lines.add(
                 "CREATES_CLAIMS=" + (provisions.stream().anyMatch(step -> step.nodeClassRef() != null) ? "yes" : "''"));
-        lines.addAll(List.of("", resource("library.sh")));
+        lines.addAll(List.of("", Bundled.text(Runbook.class, "library.sh")));
         if (!provisions.isEmpty()) {
-            lines.add(resource("provision.sh"));
+            lines.add(Bundled.text(Runbook.class, "provision.sh"));
         }
         lines.addAll(List.of("# ---- The plan ----", "", "steps() {"));
         steps.forEach(line -> lines.add(line.isEmpty() ? "" : "  " + line));
@@ -84,13 +81,5 @@ public final class Runbook {
     private static String id(List<String> steps) {
         byte[] text = String.join("\n", steps).getBytes(StandardCharsets.UTF_8);
         return "plan-" + UUID.nameUUIDFromBytes(text).toString().substring(0, 8);
-    }
-
-    private static String resource(String name) {
-        try (InputStream in = Objects.requireNonNull(Runbook.class.getResourceAsStream(name))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -1,7 +1,5 @@
 package io.skewctl.cli.terminal;
 
-import java.util.List;
-
 /** Text being laid out for a screen, from top to bottom. */
 public final class Page {
     /** Longer lines of prose are hard to read, however wide the window. */
@@ -70,11 +68,6 @@ public final class Page {
     /** How many items of a list to show. */
     public int limit(int usual) {
         return showsAll ? Integer.MAX_VALUE : usual;
-    }
-
-    /** The items that there is room for. A list only one too long stays whole: saying so would take the same room. */
-    public <T> List<T> first(int limit, List<T> items) {
-        return showsAll || items.size() <= limit + 1 ? items : items.subList(0, limit);
     }
 
     /** Says what was left out, such as {@code 12 more nodes}. */

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 public final class AuditText {
     private static final int MAX_NAMES = 4;
     private static final int MAX_LOOPS = 5;
+    private static final int MAX_BULLETS = 5;
     private static final int MAX_GROUPS = 10;
     /** Worst first. */
     private static final List<Audit.Verdict> ORDER = List.of(
@@ -99,8 +100,8 @@ public final class AuditText {
 
     private static void loops(List<Audit.Loop> loops, Page page) {
         List<List<Audit.Loop>> alike = Groups.by(loops, loop -> List.of(loop.plugins(), loop.cause(), loop.fix()));
-        List<List<Audit.Loop>> shown = page.first(MAX_LOOPS, alike);
-        for (List<Audit.Loop> group : shown) {
+        Excerpt<List<Audit.Loop>> excerpt = Excerpt.fitting(alike, MAX_LOOPS, page);
+        for (List<Audit.Loop> group : excerpt.shown()) {
             Audit.Loop loop = group.get(0);
             List<String> nodes = group.stream()
                     .flatMap(each -> each.nodes().stream())
@@ -113,8 +114,8 @@ public final class AuditText {
             page.item(Line.of("  Cause  ", Style.FAINT), Line.of(loop.cause() + "."));
             page.item(Line.of("  Fix    ", Style.FAINT), Line.of(loop.fix()));
         }
-        if (shown.size() < alike.size()) {
-            page.gap().omitted(0, Words.count(alike.size() - shown.size(), "more loop"));
+        if (excerpt.hidden() > 0) {
+            page.gap().omitted(0, Words.count(excerpt.hidden(), "more loop"));
         }
     }
 
@@ -135,22 +136,15 @@ public final class AuditText {
                         .collect(Collectors.joining(", ")));
         List<List<Audit.Attempt>> groups =
                 Groups.by(sorted, each -> List.of(each.verdict(), each.workload(), each.plugin(), each.reason()));
-        List<List<Audit.Attempt>> shown = page.first(MAX_GROUPS, groups);
-        for (List<Audit.Attempt> group : shown) {
+        Excerpt<List<Audit.Attempt>> excerpt = Excerpt.fitting(groups, MAX_GROUPS, page);
+        for (List<Audit.Attempt> group : excerpt.shown()) {
             Audit.Attempt first = group.get(0);
             page.item(
                     Line.of("  " + first.verdict(), style(first.verdict())).padTo(11),
                     Line.of(Words.list(group.stream().map(Audit.Attempt::pod).toList(), 2, page), Style.STRONG)
                             .add(" (" + first.plugin() + "): " + first.reason() + "."));
         }
-        if (shown.size() < groups.size()) {
-            page.omitted(
-                    2,
-                    Words.count(
-                            attempts.size()
-                                    - shown.stream().mapToInt(List::size).sum(),
-                            "more eviction"));
-        }
+        Excerpt.mentionMembers(excerpt, "eviction", 2, page);
     }
 
     private static Style style(Audit.Verdict verdict) {
@@ -163,10 +157,10 @@ public final class AuditText {
 
     private static void bullets(String title, List<String> items, Page page) {
         page.heading(title);
-        List<String> shown = page.first(MAX_LOOPS, items);
-        shown.forEach(item -> page.item(Line.of("  - "), Line.of(item)));
-        if (shown.size() < items.size()) {
-            page.omitted(2, (items.size() - shown.size()) + " more");
+        Excerpt<String> excerpt = Excerpt.fitting(items, MAX_BULLETS, page);
+        excerpt.shown().forEach(item -> page.item(Line.of("  - "), Line.of(item)));
+        if (excerpt.hidden() > 0) {
+            page.omitted(2, excerpt.hidden() + " more");
         }
     }
 

@@ -17,17 +17,15 @@ public final class BlockedText {
             page.heading("Blocked");
         }
         for (List<Blocked> group : Groups.by(blocked, Blocked::code)) {
-            List<Blocked> shown = page.first(MAX_PER_CODE, group);
-            for (List<Blocked> alike : Groups.by(shown, Blocked::reason)) {
+            Excerpt<Blocked> excerpt = Excerpt.fitting(group, MAX_PER_CODE, page);
+            for (List<Blocked> alike : Groups.by(excerpt.shown(), Blocked::reason)) {
                 alike.forEach(entry -> page.item(Line.of("  ! ", Style.CAUTION), subject(entry)));
                 page.paragraph(
                         4,
                         Line.of(group.get(0).code() + ": ", Style.CAUTION)
                                 .add(alike.get(0).reason()));
             }
-            if (shown.size() < group.size()) {
-                page.omitted(2, Words.count(group.size() - shown.size(), "more obstacle"));
-            }
+            excerpt.mentionRest("obstacle", 2, page);
         }
     }
 

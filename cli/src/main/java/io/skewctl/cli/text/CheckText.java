@@ -3,10 +3,8 @@ package io.skewctl.cli.text;
 import io.skewctl.cli.terminal.Line;
 import io.skewctl.cli.terminal.Page;
 import io.skewctl.cli.terminal.Style;
-import io.skewctl.cli.terminal.Table;
 import io.skewctl.core.report.Check;
 import io.skewctl.core.report.Check.Outcome;
-import io.skewctl.core.report.Severity;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -50,10 +48,7 @@ public final class CheckText {
 
     private static void withReasons(String title, List<Check.Result> results, Page page) {
         list(title, results, page, result -> {
-            Severity severity = result.finding().severity();
-            Line label = Line.spaces(2)
-                    .add(Line.of(severity.name(), FindingsText.style(severity))
-                            .padTo("CRITICAL".length() + Table.GUTTER));
+            Line label = FindingsText.severityColumn(result.finding().severity());
             page.item(label, Line.of(result.finding().id()));
             page.paragraph(label.width(), Line.of(result.reason(), Style.FAINT));
         });
@@ -68,10 +63,10 @@ public final class CheckText {
             return;
         }
         page.heading(title + ": " + Words.count(items.size(), "finding"));
-        List<T> shown = page.first(MAX_LISTED, items);
-        shown.forEach(writer);
-        if (shown.size() < items.size()) {
-            page.omitted(2, (items.size() - shown.size()) + " more");
+        Excerpt<T> excerpt = Excerpt.fitting(items, MAX_LISTED, page);
+        excerpt.shown().forEach(writer);
+        if (excerpt.hidden() > 0) {
+            page.omitted(2, excerpt.hidden() + " more");
         }
     }
 }

@@ -60,8 +60,8 @@ public final class CostsText {
     private static void pools(Costs costs, Page page) {
         Table table = new Table(List.of("POOL", "NODES", "AN HOUR", "SAVES A MONTH", "FREE CPU", "FREE MEMORY"));
         String arrow = " " + page.screen().arrow() + " ";
-        List<Costs.Pool> shown = page.first(MAX_ROWS, bestFirst(costs.pools()));
-        for (Costs.Pool pool : shown) {
+        Excerpt<Costs.Pool> excerpt = Excerpt.fitting(bestFirst(costs.pools()), MAX_ROWS, page);
+        for (Costs.Pool pool : excerpt.shown()) {
             table.row(List.of(
                     Line.of(pool.name()),
                     Line.of(pool.nodesBefore() + arrow + pool.nodesAfter()),
@@ -71,9 +71,7 @@ public final class CostsText {
                     Line.of(Math.round(pool.memoryHeadroomPercent()) + "%")));
         }
         table.addTo(page);
-        if (shown.size() < costs.pools().size()) {
-            page.omitted(0, Words.count(costs.pools().size() - shown.size(), "more pool"));
-        }
+        excerpt.mentionRest("pool", 0, page);
     }
 
     public static Line group(Costs.Group group, int maxNames) {
@@ -90,11 +88,9 @@ public final class CostsText {
     }
 
     private static <T> void list(List<T> items, String noun, Page page, Function<T, Line> line) {
-        List<T> shown = page.first(MAX_ROWS, items);
-        shown.forEach(item -> page.item(Line.of("  - "), line.apply(item)));
-        if (shown.size() < items.size()) {
-            page.omitted(2, Words.count(items.size() - shown.size(), "more " + noun));
-        }
+        Excerpt<T> excerpt = Excerpt.fitting(items, MAX_ROWS, page);
+        excerpt.shown().forEach(item -> page.item(Line.of("  - "), line.apply(item)));
+        excerpt.mentionRest(noun, 2, page);
     }
 
     public static String label(Costs costs) {

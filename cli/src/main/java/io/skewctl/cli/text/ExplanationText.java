@@ -94,21 +94,20 @@ public final class ExplanationText {
         Table table = new Table(Stream.concat(
                         Stream.of("NODE", "TOTAL"), plugins.stream().map(p -> HEADINGS.getOrDefault(p, p)))
                 .toList());
-        List<Explanation.NodeVerdict> shown = page.first(
-                MAX_SCORED,
+        Excerpt<Explanation.NodeVerdict> excerpt = Excerpt.fitting(
                 feasible.stream()
                         .sorted(Comparator.comparing(node -> -requireNonNull(node.total())))
-                        .toList());
-        for (Explanation.NodeVerdict node : shown) {
+                        .toList(),
+                MAX_SCORED,
+                page);
+        for (Explanation.NodeVerdict node : excerpt.shown()) {
             List<Line> cells =
                     new ArrayList<>(List.of(Line.of(node.name()), Line.of(String.valueOf(node.total()), Style.STRONG)));
             requireNonNull(node.scores()).values().forEach(score -> cells.add(Line.of(score.toString())));
             table.row(cells);
         }
         table.addTo(page.heading("Fits on " + Words.count(feasible.size(), "node")));
-        if (shown.size() < feasible.size()) {
-            page.omitted(0, Words.count(feasible.size() - shown.size(), "more node"));
-        }
+        excerpt.mentionRest("node", 0, page);
     }
 
     private static void refusals(List<Explanation.NodeVerdict> refused, Page page) {
@@ -116,8 +115,8 @@ public final class ExplanationText {
             page.heading(Words.count(group.size(), "node") + " refused by "
                     + Words.list(requireNonNull(group.get(0).rejectedBy())));
             List<List<Explanation.NodeVerdict>> alike = Groups.by(group, node -> requireNonNull(node.reasons()));
-            List<List<Explanation.NodeVerdict>> shown = page.first(MAX_REASONS, alike);
-            for (List<Explanation.NodeVerdict> nodes : shown) {
+            Excerpt<List<Explanation.NodeVerdict>> excerpt = Excerpt.fitting(alike, MAX_REASONS, page);
+            for (List<Explanation.NodeVerdict> nodes : excerpt.shown()) {
                 String names = Words.list(
                         nodes.stream().map(Explanation.NodeVerdict::name).toList(), MAX_NAMES, page);
                 page.item(
@@ -126,14 +125,7 @@ public final class ExplanationText {
                                 .add(String.join(
                                         "; ", requireNonNull(nodes.get(0).reasons()))));
             }
-            if (shown.size() < alike.size()) {
-                page.omitted(
-                        2,
-                        Words.count(
-                                group.size()
-                                        - shown.stream().mapToInt(List::size).sum(),
-                                "more node"));
-            }
+            Excerpt.mentionMembers(excerpt, "node", 2, page);
         }
     }
 }

@@ -34,7 +34,11 @@ public final class FindingsText {
                 .toList());
     }
 
-    static Style style(Severity severity) {
+    static Line severityColumn(Severity severity) {
+        return Line.spaces(2).add(badge(severity).padTo("CRITICAL".length() + Table.GUTTER));
+    }
+
+    private static Style style(Severity severity) {
         return switch (severity) {
             case CRITICAL -> Style.BAD;
             case WARNING -> Style.CAUTION;
@@ -50,9 +54,8 @@ public final class FindingsText {
                 .orElse(0);
         for (List<Finding> group : byRule(findings)) {
             Finding first = group.get(0);
-            Line label = Line.spaces(2)
-                    .add(badge(first.severity()).padTo("CRITICAL".length() + Table.GUTTER))
-                    .add(Line.of(first.rule()).padTo(ruleWidth + Table.GUTTER));
+            Line label =
+                    severityColumn(first.severity()).add(Line.of(first.rule()).padTo(ruleWidth + Table.GUTTER));
             String others = group.size() > 1 ? " and " + (group.size() - 1) + " more" : "";
             int room = Math.max(MIN_SUBJECT_WIDTH, page.screen().width() - label.width() - others.length());
             page.item(
@@ -70,9 +73,9 @@ public final class FindingsText {
 
     private void rule(List<Finding> findings) {
         List<List<Finding>> kinds = Groups.by(findings, page.showsAll() ? Finding::id : FindingsText::gist);
-        List<List<Finding>> shown = page.first(MAX_KINDS_PER_RULE, kinds);
-        shown.forEach(this::alike);
-        int hidden = findings.size() - shown.stream().mapToInt(List::size).sum();
+        Excerpt<List<Finding>> excerpt = Excerpt.fitting(kinds, MAX_KINDS_PER_RULE, page);
+        excerpt.shown().forEach(this::alike);
+        int hidden = Excerpt.restOf(excerpt).size();
         if (hidden > 0) {
             page.gap().omitted(0, Words.count(hidden, "more " + findings.get(0).rule() + " finding"));
         }
@@ -112,14 +115,14 @@ public final class FindingsText {
             field("What", group.get(0).message());
             return;
         }
-        List<Finding> shown = page.first(MAX_MESSAGES, group);
+        Excerpt<Finding> excerpt = Excerpt.fitting(group, MAX_MESSAGES, page);
         String label = "What";
-        for (Finding finding : shown) {
+        for (Finding finding : excerpt.shown()) {
             page.item(label(label).add("- "), Line.of(finding.message()));
             label = "";
         }
-        if (shown.size() < group.size()) {
-            page.omitted(LABEL_WIDTH, (group.size() - shown.size()) + " more like these");
+        if (excerpt.hidden() > 0) {
+            page.omitted(LABEL_WIDTH, excerpt.hidden() + " more like these");
         }
     }
 

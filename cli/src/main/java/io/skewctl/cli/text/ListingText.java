@@ -60,8 +60,8 @@ public final class ListingText {
             return;
         }
         Table table = new Table(List.of("POD", "STATE", "CPU", "MEMORY", showsNode ? "NODE" : ""));
-        List<PodSummary> shown = page.first(MAX_PODS, pods);
-        for (PodSummary pod : shown) {
+        Excerpt<PodSummary> excerpt = Excerpt.fitting(pods, MAX_PODS, page);
+        for (PodSummary pod : excerpt.shown()) {
             table.row(List.of(
                     Line.of(pod.id()),
                     Line.of(pod.state(), pod.state().equals("Running") ? Style.PLAIN : Style.CAUTION),
@@ -70,9 +70,7 @@ public final class ListingText {
                     showsNode ? Line.of(Objects.requireNonNullElse(pod.node(), "-")) : Line.EMPTY));
         }
         table.addTo(page);
-        if (shown.size() < pods.size()) {
-            page.omitted(0, Words.count(pods.size() - shown.size(), "more pod"));
-        }
+        excerpt.mentionRest("pod", 0, page);
     }
 
     /** One value a line, beside the label. */

@@ -79,7 +79,8 @@ final class NodesText {
             Consumer<NodeUsage> addRows) {
         boolean whole = page.showsAll() || nodes.size() <= SMALL_CLUSTER;
         List<List<NodeUsage>> pools = Groups.by(nodes, NodeUsage::pool);
-        List<List<NodeUsage>> shownPools = whole ? pools : page.first(MAX_POOLS, pools);
+        List<List<NodeUsage>> shownPools =
+                whole ? pools : Excerpt.fitting(pools, MAX_POOLS, page).shown();
         for (List<NodeUsage> pool : shownPools) {
             table.pool(pool.get(0).pool());
             List<NodeUsage> shown = whole || pool.size() <= MAX_PER_POOL + 1 ? pool : summarise.apply(pool);

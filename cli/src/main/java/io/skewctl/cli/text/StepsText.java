@@ -32,15 +32,15 @@ public final class StepsText {
 
         StepsText text = new StepsText(page);
         List<List<Step>> waves = Groups.runs(steps, Step::wave);
-        List<List<Step>> shown = page.first(MAX_WAVES, waves);
-        for (List<Step> wave : shown) {
+        Excerpt<List<Step>> excerpt = Excerpt.fitting(waves, MAX_WAVES, page);
+        for (List<Step> wave : excerpt.shown()) {
             page.heading("Wave " + wave.get(0).wave() + " of "
                     + steps.get(steps.size() - 1).wave());
             text.wave(wave);
         }
-        if (shown.size() < waves.size()) {
-            List<Step> rest = after(shown, steps);
-            page.gap().omitted(0, Words.count(waves.size() - shown.size(), "more wave") + ": " + tally(rest));
+        if (excerpt.hidden() > 0) {
+            List<Step> rest = Excerpt.restOf(excerpt);
+            page.gap().omitted(0, Words.count(excerpt.hidden(), "more wave") + ": " + tally(rest));
         }
     }
 
@@ -54,9 +54,9 @@ public final class StepsText {
 
     private void wave(List<Step> steps) {
         List<List<Step>> entries = entries(steps);
-        List<List<Step>> shown = page.first(MAX_ENTRIES_PER_WAVE, entries);
+        Excerpt<List<Step>> excerpt = Excerpt.fitting(entries, MAX_ENTRIES_PER_WAVE, page);
         String lastReason = "";
-        for (List<Step> entry : shown) {
+        for (List<Step> entry : excerpt.shown()) {
             if (entry.get(0) instanceof Step.Evict evict) {
                 if (!evict.reason().equals(lastReason)) {
                     page.item(Line.of("  # ", Style.FAINT), Line.of(evict.reason(), Style.FAINT));
@@ -73,13 +73,9 @@ public final class StepsText {
                 step(action, Line.of(nodes, Style.STRONG).add("  (" + action.reason() + ")", Style.FAINT));
             }
         }
-        if (shown.size() < entries.size()) {
-            page.omitted(2, "then " + tally(after(shown, steps)));
+        if (excerpt.hidden() > 0) {
+            page.omitted(2, "then " + tally(Excerpt.restOf(excerpt)));
         }
-    }
-
-    private static List<Step> after(List<List<Step>> shown, List<Step> steps) {
-        return steps.subList(shown.stream().mapToInt(List::size).sum(), steps.size());
     }
 
     private void eviction(Step.Evict evict) {

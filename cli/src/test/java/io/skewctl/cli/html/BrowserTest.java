@@ -113,9 +113,9 @@ class BrowserTest {
         assertThat(browser.evaluate("document.querySelectorAll('img, script, [onerror]').length"))
                 .isEqualTo("0");
         assertThat(browser.evaluate("document.querySelector('.pool h3').innerText"))
-                .startsWith("Pool " + Results.HOSTILE_AS_SHOWN);
+                .startsWith("Pool " + Extremes.HOSTILE_AS_SHOWN);
         assertThat(browser.evaluate("document.querySelector('.tiles i').title"))
-                .isEqualTo(Results.HOSTILE_AS_SHOWN + "49 49%");
+                .isEqualTo(Extremes.HOSTILE_AS_SHOWN + "49 49%");
         assertOnlyLoaded(file);
     }
 
@@ -138,10 +138,10 @@ class BrowserTest {
                         .catalog(SAMPLES.resolve("catalog.csv"))
                         .load()
                         .plan(new PlanOptions().goals(List.of(Goal.CONSOLIDATE))));
-            case "large-analysis" -> Html.of(Results.largeAnalysis());
-            case "large-plan" -> Html.of(Results.largePlan());
-            case "hostile-analysis" -> Html.of(Results.hostileAnalysis());
-            case "hostile-plan" -> Html.of(Results.hostilePlan());
+            case "large-analysis" -> Html.of(Extremes.largeAnalysis());
+            case "large-plan" -> Html.of(Extremes.largePlan());
+            case "hostile-analysis" -> Html.of(Extremes.hostileAnalysis());
+            case "hostile-plan" -> Html.of(Extremes.hostilePlan());
             default -> throw new IllegalArgumentException(name);
         };
     }

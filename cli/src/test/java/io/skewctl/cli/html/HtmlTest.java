@@ -42,7 +42,7 @@ class HtmlTest {
 
     @Test
     void aPlanShowsRemovedAndNewNodesBesideTheOldOnes() {
-        Plan plan = Results.plan(
+        Plan plan = Extremes.plan(
                 List.of(Reports.evict(1, "web", true, null)),
                 List.of(new Blocked("n2", "shop/db-0", 3, "pdb", "No disruption is allowed.")),
                 List.of(Reports.node("n1", "a", 30), Reports.node("n2", "a", 20)),
@@ -108,7 +108,7 @@ class HtmlTest {
 
     @Test
     void aHugePlanIsSummarisedAndSaysSo() {
-        String page = Html.of(Results.largePlan());
+        String page = Html.of(Extremes.largePlan());
 
         assertThat(page.length()).isLessThan(4_000_000);
         assertThat(text(page))
@@ -120,7 +120,7 @@ class HtmlTest {
 
     @Test
     void manyFindingsShareACard() {
-        assertThat(text(Html.of(Results.largeAnalysis())))
+        assertThat(text(Html.of(Extremes.largeAnalysis())))
                 .contains(
                         "3,000 findings alike", "Not shown: 2,980 more such findings.", "The advice is for shop/app0");
     }
@@ -138,7 +138,7 @@ class HtmlTest {
 
     @Test
     void hostileTextIsNeitherMarkupNorControl() {
-        for (String page : List.of(Html.of(Results.hostileAnalysis()), Html.of(Results.hostilePlan()))) {
+        for (String page : List.of(Html.of(Extremes.hostileAnalysis()), Html.of(Extremes.hostilePlan()))) {
             assertThat(page).contains("&lt;img src=x", "\\u202e").doesNotContain("<img", "<script", "\u001b", "\u202e");
         }
     }

@@ -16,12 +16,12 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Results at the extremes that a page must survive. */
-final class Results {
+final class Extremes {
     static final String MARKUP = "\"'><img src=x onerror=alert(1)></style></title><script>alert(1)</script>";
     static final String HOSTILE = MARKUP + "\u001b[2J\u202e";
     static final String HOSTILE_AS_SHOWN = MARKUP + "\\u001b[2J\\u202e";
 
-    private Results() {}
+    private Extremes() {}
 
     static List<NodeUsage> nodes(int count) {
         Random random = new Random(1);

@@ -5,7 +5,6 @@ import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.text.AnalysisText;
 import io.skewctl.core.Skewctl;
 import io.skewctl.core.report.Analysis;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -20,13 +19,7 @@ import picocli.CommandLine.Command;
         })
 final class AnalyzeCommand extends ReportCommand<Analysis> {
     AnalyzeCommand(Console console, Source source) {
-        super(
-                console,
-                source,
-                Stream.concat(
-                                Format.standard(AnalysisText::write).stream(),
-                                Stream.of(new Format<Analysis>("html", (analysis, blank) -> Html.of(analysis))))
-                        .toList());
+        super(console, source, Formats.standard(AnalysisText::write).and("html", Html::of));
     }
 
     @Override

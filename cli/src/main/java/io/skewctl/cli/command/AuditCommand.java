@@ -23,7 +23,7 @@ final class AuditCommand extends ReportCommand<Audit> {
     private boolean allowPartial;
 
     AuditCommand(Console console, Source source) {
-        super(console, source, Format.standard(AuditText::write));
+        super(console, source, Formats.standard(AuditText::write));
     }
 
     @Override

@@ -11,7 +11,6 @@ import io.skewctl.core.report.Check;
 import io.skewctl.core.report.Severity;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -57,13 +56,10 @@ final class CheckCommand extends ReportCommand<Check> {
         super(
                 console,
                 source,
-                Stream.concat(
-                                Format.standard(CheckText::write).stream(),
-                                Stream.of(
-                                        new Format<Check>("junit", (check, blank) -> JunitXml.of(check)),
-                                        new Format<Check>("markdown", (check, blank) -> Markdown.of(check)),
-                                        new Format<Check>("sarif", (check, blank) -> Sarif.of(check))))
-                        .toList());
+                Formats.standard(CheckText::write)
+                        .and("junit", JunitXml::of)
+                        .and("markdown", Markdown::of)
+                        .and("sarif", Sarif::of));
     }
 
     @Override

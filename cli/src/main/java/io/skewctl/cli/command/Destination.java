@@ -2,6 +2,8 @@ package io.skewctl.cli.command;
 
 import io.skewctl.cli.output.OutputFile;
 import io.skewctl.cli.terminal.Console;
+import io.skewctl.cli.terminal.Screen;
+import io.skewctl.cli.terminal.Terminal;
 import io.skewctl.core.report.InputException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,8 +26,9 @@ final class Destination {
         this.console = console;
     }
 
-    boolean isFile() {
-        return outputFile != null;
+    Screen screen() {
+        Terminal terminal = console.terminal();
+        return outputFile == null ? terminal.screen() : Screen.plain(terminal.isUnicode());
     }
 
     /** Refuses a bad destination, such as one of the inputs, before any work is done. */

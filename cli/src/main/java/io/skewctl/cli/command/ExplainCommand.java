@@ -23,7 +23,7 @@ final class ExplainCommand extends ReportCommand<Explanation> {
     private String pod = "";
 
     ExplainCommand(Console console, Source source) {
-        super(console, source, Format.standard(ExplanationText::write));
+        super(console, source, Formats.standard(ExplanationText::write));
     }
 
     @Override

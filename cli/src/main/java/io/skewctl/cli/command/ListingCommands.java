@@ -22,7 +22,7 @@ final class ListingCommands {
             footer = {"  nodes", "  nodes --all"})
     static final class Nodes extends ReportCommand<NodeList> {
         Nodes(Console console, Source source) {
-            super(console, source, Format.standard(ListingText::nodes));
+            super(console, source, Formats.standard(ListingText::nodes));
         }
 
         @Override
@@ -46,7 +46,7 @@ final class ListingCommands {
         private @Nullable String node;
 
         Pods(Console console, Source source) {
-            super(console, source, Format.standard(ListingText::pods));
+            super(console, source, Formats.standard(ListingText::pods));
         }
 
         @Override
@@ -64,7 +64,7 @@ final class ListingCommands {
         private String node = "";
 
         DescribeNode(Console console, Source source) {
-            super(console, source, Format.standard(ListingText::node));
+            super(console, source, Formats.standard(ListingText::node));
         }
 
         @Override
@@ -82,7 +82,7 @@ final class ListingCommands {
         private String pod = "";
 
         DescribePod(Console console, Source source) {
-            super(console, source, Format.standard(ListingText::pod));
+            super(console, source, Formats.standard(ListingText::pod));
         }
 
         @Override

@@ -11,7 +11,6 @@ import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Steer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -94,12 +93,7 @@ final class PlanCommand extends ReportCommand<Plan> {
         super(
                 console,
                 source,
-                Stream.concat(
-                                Format.standard(PlanText::write).stream(),
-                                Stream.of(
-                                        new Format<Plan>("html", (plan, blank) -> Html.of(plan)),
-                                        new Format<Plan>("script", (plan, blank) -> Runbook.of(plan))))
-                        .toList());
+                Formats.standard(PlanText::write).and("html", Html::of).and("script", Runbook::of));
     }
 
     @Override

@@ -3,8 +3,6 @@ package io.skewctl.cli.command;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Page;
 import io.skewctl.cli.terminal.Progress;
-import io.skewctl.cli.terminal.Screen;
-import io.skewctl.cli.terminal.Terminal;
 import io.skewctl.core.Skewctl;
 import io.skewctl.core.report.Report;
 import java.nio.file.Path;
@@ -27,23 +25,15 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
 
     private final Console console;
     private final Source source;
+    private final Formats<R> formats;
     private final OptionSpec formatOption;
 
-    /** The first format is the default. */
-    ReportCommand(Console console, Source source, List<Format<R>> formats) {
+    ReportCommand(Console console, Source source, Formats<R> formats) {
         this.console = console;
         this.source = source;
+        this.formats = formats;
         destination = new Destination(console);
-        // Built by hand, because each command has its own formats.
-        Converters.Choice<Format<R>> choice = new Converters.Choice<>(formats, Format::name);
-        formatOption = OptionSpec.builder("-o", "--output")
-                .paramLabel("FORMAT")
-                .type(Format.class)
-                .converters(choice)
-                .completionCandidates(choice)
-                .defaultValue(formats.get(0).name())
-                .description("${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
-                .build();
+        formatOption = formats.option();
     }
 
     abstract R ask(Skewctl cluster);
@@ -75,13 +65,7 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
                 .filter(warning -> !source.warningsShown().contains(warning))
                 .forEach(console::warn);
 
-        Format<R> format = formatOption.getValue();
-        Terminal terminal = console.terminal();
-        out.accept(format.renderer()
-                .apply(
-                        report,
-                        () -> new Page(
-                                destination.isFile() ? Screen.plain(terminal.isUnicode()) : terminal.screen(), all)));
+        out.accept(formats.render(formatOption.getValue(), report, () -> new Page(destination.screen(), all)));
         return exitCode(report).status();
     }
 }

@@ -26,7 +26,7 @@ final class VerifyCommand extends ReportCommand<Verification> {
     private boolean allowPartial;
 
     VerifyCommand(Console console, Source source) {
-        super(console, source, Format.standard(VerificationText::write));
+        super(console, source, Formats.standard(VerificationText::write));
     }
 
     @Override

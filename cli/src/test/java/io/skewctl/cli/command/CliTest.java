@@ -179,6 +179,8 @@ class CliTest {
                 "plan --goal cost|'cost' is not one of roles, balance, consolidate",
                 "check --fail-on info|'info' is not one of warning, critical",
                 "analyze -o xml|'xml' is not one of text, json, yaml",
+                "plan -o plan.json|Use -o json --output-file plan.json",
+                "check -o out/report|Use -o FORMAT --output-file out/report",
                 "analyze --now today|such as 2026-01-31T09:00:00Z",
                 "analyze gone\u001b.json|gone\\u001b.json"
             })

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "analyze",
         header = "Report skew, misplaced pods and full nodes, with causes and fixes.",
-        description = {"Exits 0 whatever it finds.", "With no SNAPSHOT it reads piped input, else ./dump.json."},
+        description = {"Exits 0 whatever it finds.", SnapshotArguments.STDIN_OR_FILE_HELP},
         footer = {
             "  skewctl analyze dump.json",
             "  skewctl analyze must-gather.local.123/",

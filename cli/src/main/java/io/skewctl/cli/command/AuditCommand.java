@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
         description = {
             "Runs a model of the descheduler under --policy, or else under the policy in the snapshot, and follows each"
                     + " eviction to where its replacement lands.",
-            "With no SNAPSHOT it reads piped input, else ./dump.json."
+            SnapshotArguments.STDIN_OR_FILE_HELP
         },
         footer = {"  skewctl audit dump.json --policy descheduler.yaml", "  skewctl audit must-gather/ -o json"})
 final class AuditCommand extends ReportCommand<Audit> {

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "check",
         header = "Pass or fail a cluster, for CI.",
-        description = {"Exits 0 on a pass and 1 on a failure.", "With no SNAPSHOT it reads piped input only."},
+        description = {"Exits 0 on a pass and 1 on a failure.", SnapshotArguments.STDIN_HELP},
         footer = {
             "  skewctl check dump.json",
             "  skewctl check dump.json --fail-on warning --policy policy.yaml",

@@ -1,5 +1,6 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.command.SnapshotArguments.Fallback;
 import io.skewctl.cli.terminal.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -101,13 +102,13 @@ public final class Cli {
 
     private static Map<String, Supplier<CommandSpec>> commands(Console console) {
         Map<String, Supplier<CommandSpec>> commands = new LinkedHashMap<>();
-        commands.put("analyze", () -> report(console, /* mayGuess= */ true, AnalyzeCommand::new));
-        commands.put("plan", () -> report(console, /* mayGuess= */ true, PlanCommand::new));
-        commands.put("explain", () -> report(console, /* mayGuess= */ true, ExplainCommand::new));
-        commands.put("audit", () -> report(console, /* mayGuess= */ true, AuditCommand::new));
-        // A gate that passed on some stale file would be worse than none.
-        commands.put("check", () -> report(console, /* mayGuess= */ false, CheckCommand::new));
-        commands.put("verify", () -> report(console, /* mayGuess= */ false, VerifyCommand::new));
+        commands.put("analyze", () -> report(console, Fallback.STDIN_OR_FILE, AnalyzeCommand::new));
+        commands.put("plan", () -> report(console, Fallback.STDIN_OR_FILE, PlanCommand::new));
+        commands.put("explain", () -> report(console, Fallback.STDIN_OR_FILE, ExplainCommand::new));
+        commands.put("audit", () -> report(console, Fallback.STDIN_OR_FILE, AuditCommand::new));
+
+        commands.put("check", () -> report(console, Fallback.STDIN, CheckCommand::new));
+        commands.put("verify", () -> report(console, Fallback.STDIN, VerifyCommand::new));
         commands.put("redact", () -> CommandSpec.forAnnotatedObject(new RedactCommand(console)));
         commands.put("explore", () -> new ExploreCommand(console).spec());
         return commands;
@@ -115,8 +116,8 @@ public final class Cli {
 
     /** The snapshot's options are mixed in here, so that a command also works on a cluster that is already loaded. */
     private static CommandSpec report(
-            Console console, boolean mayGuess, BiFunction<Console, Source, ReportCommand<?>> command) {
-        SnapshotOptions snapshot = new SnapshotOptions(console, mayGuess);
+            Console console, Fallback fallback, BiFunction<Console, Source, ReportCommand<?>> command) {
+        SnapshotOptions snapshot = new SnapshotOptions(console, fallback);
         return command.apply(console, snapshot).spec().addMixin("snapshot", CommandSpec.forAnnotatedObject(snapshot));
     }
 }

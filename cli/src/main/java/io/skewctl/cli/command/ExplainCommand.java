@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
         header = "Say where a pod would land, and why not elsewhere.",
         description = {
             "For a pod that is already bound: where its replacement would land once it is gone.",
-            "With no SNAPSHOT it reads piped input, else ./dump.json."
+            SnapshotArguments.STDIN_OR_FILE_HELP
         },
         footer = {
             "  skewctl explain shop/web-6d4b7-x2k9p dump.json",

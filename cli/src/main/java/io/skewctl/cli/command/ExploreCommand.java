@@ -1,5 +1,6 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.command.SnapshotArguments.Fallback;
 import io.skewctl.cli.explore.Completions;
 import io.skewctl.cli.explore.Names;
 import io.skewctl.cli.explore.Prompt;
@@ -7,9 +8,7 @@ import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Progress;
 import io.skewctl.cli.text.Words;
 import io.skewctl.core.Skewctl;
-import io.skewctl.core.report.InputException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -35,15 +34,7 @@ final class ExploreCommand implements Callable<Integer> {
 
     ExploreCommand(Console console) {
         this.console = console;
-        // Stdin carries the commands, so it must not be taken for a snapshot.
-        snapshot = new SnapshotOptions(
-                new Console(
-                        InputStream.nullInputStream(),
-                        console.out(),
-                        console.err(),
-                        console.terminal(),
-                        console.workingDirectory()),
-                /* mayGuess= */ true);
+        snapshot = new SnapshotOptions(console, Fallback.FILE);
     }
 
     CommandSpec spec() {
@@ -52,10 +43,6 @@ final class ExploreCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (snapshot.namesStdin()) {
-            throw new InputException(
-                    "explore reads its commands from stdin. Save the snapshot to a file, and name that.");
-        }
         Skewctl cluster = Progress.during(console, "Reading the snapshot", snapshot::load);
         List<String> warnings = cluster.nodes().header().warnings();
         warnings.forEach(console::warn);

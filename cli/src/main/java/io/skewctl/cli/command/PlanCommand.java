@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "plan",
         header = "Recommend evictions, each rehearsed on a model of kube-scheduler.",
-        description = {"Changes nothing in the cluster.", "With no SNAPSHOT it reads piped input, else ./dump.json."},
+        description = {"Changes nothing in the cluster.", SnapshotArguments.STDIN_OR_FILE_HELP},
         footer = {
             "  skewctl plan dump.json",
             "  skewctl plan dump.json --goal roles --steer none",

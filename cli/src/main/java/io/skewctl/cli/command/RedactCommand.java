@@ -1,5 +1,6 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.command.SnapshotArguments.Fallback;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Progress;
 import java.util.concurrent.Callable;
@@ -12,7 +13,8 @@ import picocli.CommandLine.Mixin;
         header = "Write a small copy of a snapshot, with only the fields that skewctl reads.",
         description = {
             "Every command gives the same answer on the copy as on the original.",
-            "Environment, commands, Secrets and unrelated annotations are left out. Names, labels and images stay."
+            "Environment, commands, Secrets and unrelated annotations are left out. Names, labels and images stay.",
+            SnapshotArguments.STDIN_OR_FILE_HELP
         },
         footer = {
             "  skewctl redact must-gather.tar.gz --output-file snapshot.json",
@@ -29,7 +31,7 @@ final class RedactCommand implements Callable<Integer> {
 
     RedactCommand(Console console) {
         this.console = console;
-        snapshots = new SnapshotArguments(console, /* mayGuess= */ true);
+        snapshots = new SnapshotArguments(console, Fallback.STDIN_OR_FILE);
         destination = new Destination(console);
     }
 

@@ -16,6 +16,22 @@ import picocli.CommandLine.Parameters;
 
 /** The files that a command line names as its snapshot, or what stands in for them. */
 final class SnapshotArguments {
+    /** The line of help for {@link Fallback#STDIN_OR_FILE}. */
+    static final String STDIN_OR_FILE_HELP =
+            "A SNAPSHOT of - is stdin. With none it reads piped input, else ./dump.json.";
+
+    /** The line of help for {@link Fallback#STDIN}. */
+    static final String STDIN_HELP = "A SNAPSHOT of - is stdin. With none it reads piped input only.";
+
+    /** What is read when no snapshot is named. */
+    enum Fallback {
+        STDIN_OR_FILE,
+        /** For a gate, which would be worse than none if it passed on some stale file. */
+        STDIN,
+        /** For the explorer, whose stdin carries its commands and so is never a snapshot. */
+        FILE
+    }
+
     private static final Path STDIN = Path.of("-");
     private static final Path DEFAULT_FILE = Path.of("dump.json");
 
@@ -23,19 +39,22 @@ final class SnapshotArguments {
             index = "0+",
             arity = "0..*",
             paramLabel = "SNAPSHOT",
-            description = "JSON or YAML files, directories or archives of one cluster, or - for stdin.")
+            description = "JSON or YAML files, directories or archives of one cluster.")
     private List<Path> snapshots = new ArrayList<>();
 
     private final Console console;
-    private final boolean mayGuess;
+    private final Fallback fallback;
 
-    /** {@code mayGuess} lets {@code ./dump.json} stand in for a snapshot that was not given. */
-    SnapshotArguments(Console console, boolean mayGuess) {
+    SnapshotArguments(Console console, Fallback fallback) {
         this.console = console;
-        this.mayGuess = mayGuess;
+        this.fallback = fallback;
     }
 
     Skewctl.Builder builder() {
+        if (fallback == Fallback.FILE && snapshots.contains(STDIN)) {
+            throw new InputException(
+                    "explore reads its commands from stdin. Save the snapshot to a file, and name that.");
+        }
         Skewctl.Builder builder = Skewctl.builder();
         if (snapshots.isEmpty()) {
             addUnnamed(builder);
@@ -65,15 +84,11 @@ final class SnapshotArguments {
         return files;
     }
 
-    boolean namesStdin() {
-        return snapshots.contains(STDIN);
-    }
-
     private void addUnnamed(Skewctl.Builder builder) {
         Optional<InputStream> piped = pipedInput();
         if (piped.isPresent()) {
             builder.snapshot("stdin", piped.get());
-        } else if (mayGuess && Files.exists(defaultFile())) {
+        } else if (fallback != Fallback.STDIN && Files.exists(defaultFile())) {
             console.note("no SNAPSHOT was given; reading ./" + DEFAULT_FILE);
             builder.snapshot(defaultFile());
         } else {
@@ -83,7 +98,7 @@ final class SnapshotArguments {
     }
 
     private Optional<InputStream> pipedInput() {
-        if (console.terminal().isInteractive()) {
+        if (fallback == Fallback.FILE || console.terminal().isInteractive()) {
             return Optional.empty();
         }
         try {

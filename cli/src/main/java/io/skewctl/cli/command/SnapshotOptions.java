@@ -1,5 +1,6 @@
 package io.skewctl.cli.command;
 
+import io.skewctl.cli.command.SnapshotArguments.Fallback;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.core.Skewctl;
 import java.nio.file.Path;
@@ -46,9 +47,8 @@ final class SnapshotOptions implements Source {
     @Mixin
     private final SnapshotArguments snapshots;
 
-    /** {@code mayGuess} is as in {@link SnapshotArguments}. */
-    SnapshotOptions(Console console, boolean mayGuess) {
-        snapshots = new SnapshotArguments(console, mayGuess);
+    SnapshotOptions(Console console, Fallback fallback) {
+        snapshots = new SnapshotArguments(console, fallback);
     }
 
     @Override
@@ -68,9 +68,5 @@ final class SnapshotOptions implements Source {
         List<Path> files = new ArrayList<>(snapshots.files());
         Stream.of(policy, schedulerConfig, catalog).filter(Objects::nonNull).forEach(files::add);
         return files;
-    }
-
-    boolean namesStdin() {
-        return snapshots.namesStdin();
     }
 }

@@ -15,7 +15,8 @@ import picocli.CommandLine.Parameters;
         header = "Replay a saved plan against a fresh snapshot.",
         description = {
             "Exits 0 if every promise holds, and 1 with the first step that would break one.",
-            "Give it the --policy and --scheduler-config that the plan was made with."
+            "Give it the --policy and --scheduler-config that the plan was made with.",
+            SnapshotArguments.STDIN_HELP
         },
         footer = {"  skewctl plan dump.json -o json --output-file plan.json", "  skewctl verify plan.json fresh.json"})
 final class VerifyCommand extends ReportCommand<Verification> {

@@ -12,7 +12,5 @@ public interface Terminal {
     boolean isUnicode();
 
     /** Whether stderr is a screen on which a line can be redrawn. */
-    default boolean showsProgress() {
-        return false;
-    }
+    boolean showsProgress();
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.skewctl.cli.FakeTerminal;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Screen;
 import io.skewctl.cli.terminal.Terminal;
@@ -49,10 +50,8 @@ class CliTest {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
     private InputStream stdin = InputStream.nullInputStream();
-    private Terminal terminal = new FakeTerminal(false, Screen.plain(true), true);
+    private Terminal terminal = FakeTerminal.PIPE;
     private String dump;
-
-    private record FakeTerminal(boolean isInteractive, Screen screen, boolean isUnicode) implements Terminal {}
 
     @BeforeEach
     void saveSnapshot() throws IOException {
@@ -142,7 +141,7 @@ class CliTest {
 
     @Test
     void aKeyboardIsNotWaitedFor() {
-        terminal = new FakeTerminal(true, Screen.plain(true), true);
+        terminal = new FakeTerminal(true, Screen.plain(true));
         pipe(NEARLY_FULL);
 
         assertThat(run("analyze")).isEqualTo(2);
@@ -151,7 +150,7 @@ class CliTest {
 
     @Test
     void colorGoesToATerminalButNotToAFile() {
-        terminal = new FakeTerminal(true, new Screen(80, true, true), true);
+        terminal = new FakeTerminal(true, new Screen(80, true, true));
         Path file = directory.resolve("report.txt");
 
         run("analyze", dump);

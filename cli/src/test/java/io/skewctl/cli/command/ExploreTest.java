@@ -2,16 +2,12 @@ package io.skewctl.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skewctl.cli.Run;
+import io.skewctl.cli.command.SnapshotArguments.Fallback;
 import io.skewctl.cli.explore.Completions;
 import io.skewctl.cli.explore.Names;
 import io.skewctl.cli.terminal.Console;
-import io.skewctl.cli.terminal.Screen;
-import io.skewctl.cli.terminal.Terminal;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,10 +56,6 @@ class ExploreTest {
     Path directory;
 
     private String dump;
-
-    private record Pipe(boolean isInteractive, Screen screen, boolean isUnicode) implements Terminal {}
-
-    private record Run(int status, String out, String err) {}
 
     @BeforeEach
     void saveSnapshot() throws IOException {
@@ -125,6 +117,7 @@ class ExploreTest {
     void neverTakesItsCommandsForASnapshot() {
         assertThat(run("pods", "explore").out()).contains("shop/web-1");
         assertThat(run(CLUSTER, "explore", "-").err()).contains("reads its commands from stdin");
+        assertThat(run("", "explore", "--help").out()).doesNotContainPattern("- (is|for) stdin");
     }
 
     @Test
@@ -159,7 +152,7 @@ class ExploreTest {
                 List.of("w1", "w2", "w\u001b[2J"), List.of("default", "shop"), List.of("default/a", "shop/web-1"));
         Console console = Console.system();
         Completions completions = new Completions(
-                new Explorer(console, new SnapshotOptions(console, /* mayGuess= */ false))
+                new Explorer(console, new SnapshotOptions(console, Fallback.STDIN))
                         .grammar()
                         .getCommandSpec(),
                 names);
@@ -174,15 +167,6 @@ class ExploreTest {
     }
 
     private Run run(String stdin, String... args) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Console console = new Console(
-                new ByteArrayInputStream(stdin.getBytes(StandardCharsets.UTF_8)),
-                out,
-                new PrintStream(err, true, StandardCharsets.UTF_8),
-                new Pipe(false, Screen.plain(true), true),
-                directory);
-        int status = Cli.run(console, args);
-        return new Run(status, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
+        return Run.in(directory, stdin, args);
     }
 }

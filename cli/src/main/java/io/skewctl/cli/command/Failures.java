@@ -7,7 +7,6 @@ import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExecutionException;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns whatever a command throws into one message and an exit code. */
 final class Failures {
@@ -23,7 +22,7 @@ final class Failures {
             return ExitCode.FAILED;
         }
         if (failure instanceof ParameterException usage) {
-            console.error(describe(usage));
+            console.error(UsageErrors.describe(usage));
             return ExitCode.BAD_INPUT;
         }
         if (failure instanceof InputException) {
@@ -39,15 +38,5 @@ final class Failures {
 
     private static boolean ranOutOfMemory(@Nullable Throwable failure) {
         return failure != null && (failure instanceof OutOfMemoryError || ranOutOfMemory(failure.getCause()));
-    }
-
-    private static String describe(ParameterException usage) {
-        String hint = "";
-        if (usage instanceof UnmatchedArgumentException unmatched
-                && !unmatched.getSuggestions().isEmpty()) {
-            hint = "Did you mean " + unmatched.getSuggestions().get(0) + "? ";
-        }
-        String command = usage.getCommandLine().getCommandSpec().qualifiedName();
-        return usage.getMessage() + "\n" + hint + "See '" + (command + " --help").strip() + "'.";
     }
 }

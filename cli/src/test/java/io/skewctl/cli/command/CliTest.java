@@ -174,7 +174,9 @@ class CliTest {
             quoteCharacter = '"',
             value = {
                 "analyse|Did you mean analyze?",
-                "plan --gaol roles|Unknown option",
+                "plan --gaol roles|Did you mean --goal?",
+                "plan --max-evic=3|Did you mean --max-evictions?",
+                "analyze --goal roles|Unknown option: '--goal'",
                 "plan --goal cost|'cost' is not one of roles, balance, consolidate",
                 "check --fail-on info|'info' is not one of warning, critical",
                 "analyze -o xml|'xml' is not one of text, json, yaml",
@@ -188,6 +190,12 @@ class CliTest {
 
         assertThat(out()).isEmpty();
         assertThat(err()).startsWith("error: ").contains(cause).doesNotContain("Exception");
+    }
+
+    @Test
+    void aWordThatIsNearNoCommandGetsNoGuess() {
+        assertThat(run("help")).isEqualTo(2);
+        assertThat(err()).isEqualTo("error: Unknown command: 'help'\nSee 'skewctl --help'.\n");
     }
 
     @Test

@@ -4,6 +4,10 @@ import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.text.ExplanationText;
 import io.skewctl.core.Skewctl;
 import io.skewctl.core.report.Explanation;
+import io.skewctl.core.report.InputException;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -29,5 +33,16 @@ final class ExplainCommand extends ReportCommand<Explanation> {
     @Override
     Explanation ask(Skewctl cluster) {
         return cluster.explain(pod);
+    }
+
+    @Override
+    InputException clarify(InputException failure, List<Path> files) {
+        if (!new File(pod).exists()) {
+            return failure;
+        }
+        return new InputException(
+                failure.getMessage() + "\n" + pod
+                        + " was taken for the pod, which comes first: skewctl explain POD SNAPSHOT...",
+                failure);
     }
 }

@@ -4,6 +4,7 @@ import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Page;
 import io.skewctl.cli.terminal.Progress;
 import io.skewctl.core.Skewctl;
+import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.Report;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,6 +44,11 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
         return List.of();
     }
 
+    /** The error to show when the snapshot cannot be loaded, which may be because the arguments are out of order. */
+    InputException clarify(InputException failure, List<Path> files) {
+        return failure;
+    }
+
     ExitCode exitCode(R report) {
         return ExitCode.OK;
     }
@@ -57,7 +63,7 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
                 Stream.concat(source.files().stream(), ownInputs().stream()).toList());
         R report;
         try (Progress progress = Progress.start(console, "Reading the snapshot")) {
-            Skewctl cluster = source.load();
+            Skewctl cluster = load();
             progress.stage("Running " + formatOption.command().name());
             report = ask(cluster);
         }
@@ -67,5 +73,13 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
 
         out.accept(formats.render(formatOption.getValue(), report, () -> new Page(destination.screen(), all)));
         return exitCode(report).status();
+    }
+
+    private Skewctl load() {
+        try {
+            return source.load();
+        } catch (InputException failure) {
+            throw clarify(failure, source.files());
+        }
     }
 }

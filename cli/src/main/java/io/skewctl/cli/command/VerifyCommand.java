@@ -3,9 +3,15 @@ package io.skewctl.cli.command;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.text.VerificationText;
 import io.skewctl.core.Skewctl;
+import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.Verification;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -20,6 +26,9 @@ import picocli.CommandLine.Parameters;
         },
         footer = {"  skewctl plan dump.json -o json --output-file plan.json", "  skewctl verify plan.json fresh.json"})
 final class VerifyCommand extends ReportCommand<Verification> {
+    /** A saved plan gives its kind within its first few lines. */
+    private static final int HEAD_BYTES = 200;
+
     @Parameters(index = "0", paramLabel = "PLAN", description = "A plan saved with -o json or -o yaml.")
     private Path plan = Path.of("");
 
@@ -43,5 +52,32 @@ final class VerifyCommand extends ReportCommand<Verification> {
     @Override
     ExitCode exitCode(Verification verification) {
         return verification.holds() ? ExitCode.OK : ExitCode.REFUSED;
+    }
+
+    @Override
+    InputException clarify(InputException failure, List<Path> files) {
+        if (!Files.exists(plan) || startsAsPlan(plan)) {
+            return failure;
+        }
+        String order = "skewctl verify PLAN SNAPSHOT...";
+        String message = files.stream()
+                .filter(VerifyCommand::startsAsPlan)
+                .findFirst()
+                .map(misplaced -> misplaced + " is a plan, not a snapshot. The plan comes first: " + order)
+                .orElse(failure.getMessage() + "\n" + plan + " was taken for the plan, which comes first: " + order);
+        return new InputException(message, failure);
+    }
+
+    private static boolean startsAsPlan(Path file) {
+        // Opening a pipe could wait for ever.
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            String head = new String(in.readNBytes(HEAD_BYTES), StandardCharsets.UTF_8);
+            return Pattern.compile("\\bkind\\W+Plan\\b").matcher(head).find();
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 }

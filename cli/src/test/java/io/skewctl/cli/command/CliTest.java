@@ -198,6 +198,28 @@ class CliTest {
         assertThat(err()).isEqualTo("error: Unknown command: 'help'\nSee 'skewctl --help'.\n");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"json", "yaml"})
+    void verifySaysThatThePlanComesFirst(String format) {
+        String plan = directory.resolve("plan." + format).toString();
+        run("plan", dump, "-o", format, "--output-file", plan);
+
+        assertThat(run("verify", dump, plan)).isEqualTo(2);
+        assertThat(err()).startsWith("error: " + plan + " is a plan, not a snapshot. The plan comes first");
+        assertThat(run("verify", dump)).isEqualTo(2);
+        assertThat(err()).contains(dump + " was taken for the plan");
+        assertThat(run("verify", plan, "missing.json")).isEqualTo(2);
+        assertThat(err()).contains("missing.json").doesNotContain("comes first");
+    }
+
+    @Test
+    void explainSaysThatThePodComesFirst() {
+        assertThat(run("explain", dump, "team-0/web-0")).isEqualTo(2);
+        assertThat(err()).contains(dump + " was taken for the pod, which comes first");
+        assertThat(run("explain", "team-0/web-0", "missing.json")).isEqualTo(2);
+        assertThat(err()).contains("missing.json").doesNotContain("comes first");
+    }
+
     @Test
     void tooLittleMemoryNamesTheSetting() {
         stdin = failing(() -> {

@@ -1,5 +1,6 @@
 package io.skewctl.cli.terminal;
 
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -7,6 +8,7 @@ import java.util.function.Supplier;
 /** A line on stderr that says what is taking time. It appears after a second, only on a terminal, and leaves no trace. */
 public final class Progress implements AutoCloseable {
     private static final String CLEAR = "\r\u001b[K";
+    private static final Duration TICK = Duration.ofSeconds(1);
 
     private final Console console;
     private final CountDownLatch done = new CountDownLatch(1);
@@ -19,8 +21,13 @@ public final class Progress implements AutoCloseable {
     }
 
     public static Progress start(Console console, String stage) {
+        return start(console, stage, TICK);
+    }
+
+    /** {@code tick} is the time before the line first appears, and between its redrawings. */
+    static Progress start(Console console, String stage, Duration tick) {
         Progress progress = new Progress(console, stage);
-        Thread ticker = new Thread(progress::tick, "progress");
+        Thread ticker = new Thread(() -> progress.redrawEvery(tick), "progress");
         ticker.setDaemon(true);
         ticker.start();
         return progress;
@@ -38,20 +45,27 @@ public final class Progress implements AutoCloseable {
         stage = next;
     }
 
-    private void tick() {
+    private void redrawEvery(Duration tick) {
         try {
-            for (int seconds = 1;
-                    !done.await(1, TimeUnit.SECONDS)
-                            && (seconds > 1 || console.terminal().showsProgress());
-                    seconds++) {
-                show(seconds);
+            // The terminal is asked only once the work has proved long, because asking loads a native library.
+            if (endsWithin(tick) || !console.terminal().showsProgress()) {
+                return;
             }
+            Duration elapsed = Duration.ZERO;
+            do {
+                elapsed = elapsed.plus(tick);
+                show(elapsed.toSeconds());
+            } while (!endsWithin(tick));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private synchronized void show(int seconds) {
+    private boolean endsWithin(Duration time) throws InterruptedException {
+        return done.await(time.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private synchronized void show(long seconds) {
         if (done.getCount() > 0) {
             console.err().print(CLEAR + stage + "... " + seconds + " s");
             console.err().flush();

@@ -1,13 +1,12 @@
 package io.skewctl.cli.explore;
 
+import io.skewctl.cli.terminal.JLineLog;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jline.reader.Completer;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -22,9 +21,6 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads command lines from a keyboard or a pipe, and hands each to a listener as words. */
 public final class Prompt {
-    /** Held, because a logger that is collected forgets its level. */
-    private static final Logger JLINE_LOG = Logger.getLogger("org.jline");
-
     /** Takes the words of a line, of which there is at least one. */
     public interface Listener {
         /** Returns whether to read on. */
@@ -35,8 +31,7 @@ public final class Prompt {
 
     /** Edits lines on the terminal, until the listener has had enough or Ctrl-D is pressed. */
     public static void converse(Completer completer, Listener listener) throws IOException {
-        // A history that cannot be saved is not worth a stack trace after every line.
-        JLINE_LOG.setLevel(Level.OFF);
+        JLineLog.silence();
         try (Terminal terminal = TerminalBuilder.builder()
                 .provider("jni")
                 .graphemeCluster(false)

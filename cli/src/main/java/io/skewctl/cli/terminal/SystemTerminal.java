@@ -3,8 +3,6 @@ package io.skewctl.cli.terminal;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
 
@@ -54,16 +52,12 @@ final class SystemTerminal implements Terminal {
 
     /** Empty unless the stream is a terminal. */
     private static Optional<TerminalProvider> provider(SystemStream stream) {
-        // JLine unpacks a native library, and complains at length in a container with a read-only /tmp.
-        Logger log = Logger.getLogger("org.jline");
-        log.setLevel(Level.OFF);
+        JLineLog.silence();
         try {
             return Optional.of(TerminalProvider.load("jni")).filter(provider -> provider.isSystemStream(stream));
         } catch (IOException | LinkageError noNativeLibrary) {
             // Plain text is still the right answer without it.
             return Optional.empty();
-        } finally {
-            log.setLevel(null);
         }
     }
 }

@@ -6,6 +6,7 @@ import io.skewctl.cli.terminal.Style;
 import io.skewctl.core.report.Audit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -67,8 +68,18 @@ public final class AuditText {
                     .add("pods are evicted as they age. For now: " + (runs.evicting() == 0 ? "no eviction" : all)
                             + ".");
         }
+        Map<Audit.Verdict, Integer> first = new EnumMap<>(Audit.Verdict.class);
+        audit.evictions().forEach(attempt -> first.merge(attempt.verdict(), 1, Integer::sum));
         String pace = runs.cycleRuns() == 1 ? " a run" : " every " + runs.cycleRuns() + " runs";
-        return Line.of("Never settles: ", Style.BAD).add(evictions(runs.cycle()) + pace + helping(runs.cycle()) + ".");
+        String loop = evictions(runs.cycle()) + pace + helping(runs.cycle()) + ".";
+        Line verdict = Line.of("Never settles: ", Style.BAD);
+        if (runs.cycleRuns() == 1 && first.equals(runs.cycle())) {
+            return verdict.add(loop);
+        }
+        String start = evicted(first) == 0
+                ? "no eviction in the first run"
+                : evictions(first) + " in the first run" + helping(first);
+        return verdict.add(start + ". It ends in a loop of " + loop);
     }
 
     private static int evicted(Map<Audit.Verdict, Integer> tally) {

@@ -9,12 +9,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** A plan's waves. As in {@code terraform plan}, a reason stands above the evictions that it explains. */
+/** A plan's waves. As in {@code terraform plan}, a reason stands above the evictions that it explains, unless
+ * the reasons change so often that they would bury the steps. */
 public final class StepsText {
     private static final int MAX_WAVES = 5;
     private static final int MAX_ENTRIES_PER_WAVE = 16;
     private static final int MAX_NODE_NAMES = 6;
     private static final int NOTE_INDENT = 4;
+    private static final int MAX_REASONS_IN_PLACE = 3;
 
     private final Page page;
     private final Set<String> toldUndone = new HashSet<>();
@@ -55,10 +57,18 @@ public final class StepsText {
     private void wave(List<Step> steps) {
         List<List<Step>> entries = entries(steps);
         Excerpt<List<Step>> excerpt = Excerpt.fitting(entries, MAX_ENTRIES_PER_WAVE, page);
+        List<Step.Evict> evictions = excerpt.shown().stream()
+                .map(entry -> entry.get(0))
+                .filter(Step.Evict.class::isInstance)
+                .map(Step.Evict.class::cast)
+                .toList();
+        List<List<Step.Evict>> alike = Groups.by(evictions, StepsText::gist);
+        int changes = Groups.runs(evictions, Step.Evict::reason).size();
+        boolean gathered = !page.showsAll() && changes > Math.max(MAX_REASONS_IN_PLACE, alike.size());
         String lastReason = "";
         for (List<Step> entry : excerpt.shown()) {
             if (entry.get(0) instanceof Step.Evict evict) {
-                if (!evict.reason().equals(lastReason)) {
+                if (!gathered && !evict.reason().equals(lastReason)) {
                     page.item(Line.of("  # ", Style.FAINT), Line.of(evict.reason(), Style.FAINT));
                     lastReason = evict.reason();
                 }
@@ -75,6 +85,26 @@ public final class StepsText {
         }
         if (excerpt.hidden() > 0) {
             page.omitted(2, "then " + tally(Excerpt.restOf(excerpt)));
+        }
+        if (gathered) {
+            reasons(alike);
+        }
+    }
+
+    /** The reason, less its node and its numbers. */
+    private static String gist(Step.Evict evict) {
+        return evict.reason().replace(evict.from(), "").replaceAll("\\d", "");
+    }
+
+    private void reasons(List<List<Step.Evict>> alike) {
+        String label = "  Why";
+        for (List<Step.Evict> group : alike) {
+            Step.Evict first = group.get(0);
+            String subject = group.size() == 1 ? first.pod() : group.size() + " like this";
+            page.item(
+                    Line.of(label, Style.FAINT).padTo("  Why  ".length()),
+                    Line.of(subject + ": " + first.reason(), Style.FAINT));
+            label = "";
         }
     }
 

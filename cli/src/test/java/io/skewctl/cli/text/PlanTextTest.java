@@ -72,6 +72,28 @@ class PlanTextTest {
     }
 
     @Test
+    void reasonsThatKeepChangingAreGatheredBelowTheirWave() {
+        List<Step> steps = List.of(
+                evictFrom("a", "a is 90% full"),
+                evictFrom("b", "b is 85% full"),
+                evictFrom("c", "its replicas are piled"),
+                evictFrom("d", "d is 100% full"));
+
+        assertThat(text(plan(steps, List.of()), false)).contains("""
+                Wave 1 of 1
+                  ~ evict shop/on-a  a -> z
+                  ~ evict shop/on-b  b -> z
+                  ~ evict shop/on-c  c -> z
+                  ~ evict shop/on-d  d -> z
+                  Why  3 like this: a is 90% full
+                       shop/on-c: its replicas are piled
+                """);
+        assertThat(text(plan(steps, List.of()), true))
+                .contains("  # b is 85% full\n  ~ evict shop/on-b")
+                .doesNotContain("Why");
+    }
+
+    @Test
     void anEmptyPlanSaysWhy() {
         assertThat(text(plan(List.of(), List.of()), false))
                 .startsWith("No changes:")
@@ -85,5 +107,25 @@ class PlanTextTest {
         Page page = new Page(new Screen(80, false, false), all);
         PlanText.write(plan, page);
         return page.toString();
+    }
+
+    private static Step evictFrom(String node, String reason) {
+        return new Step.Evict(
+                1,
+                "shop/on-" + node,
+                "uid",
+                "web",
+                node,
+                "z",
+                List.of("z"),
+                1,
+                Step.Certainty.EXACT,
+                false,
+                reason,
+                null,
+                true,
+                null,
+                "",
+                null);
     }
 }

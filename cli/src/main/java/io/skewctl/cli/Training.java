@@ -1,7 +1,6 @@
 package io.skewctl.cli;
 
-import io.skewctl.cli.command.Cli;
-import io.skewctl.cli.terminal.Console;
+import io.skewctl.core.Skewctl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,20 +19,20 @@ public final class Training {
             files.map(Path::toString)
                     .filter(name -> name.endsWith(".json"))
                     .sorted()
-                    .forEach(name -> run("analyze", name));
+                    .forEach(name -> Main.run("analyze", name));
         }
-        run("analyze", samples.resolve("must-gather").toString());
+        Main.run("analyze", samples.resolve("must-gather").toString());
 
         String snapshot = samples.resolve("masters-as-workers.json").toString();
         String policy = samples.resolve("masters-as-workers.policy.yaml").toString();
         for (String command : List.of("analyze", "plan", "check")) {
             for (String format : List.of("text", "json", "yaml")) {
-                run(command, snapshot, "--policy", policy, "-o", format);
+                Main.run(command, snapshot, "--policy", policy, "-o", format);
             }
         }
-        run("plan", samples.resolve("max-pods-deployments.json").toString());
+        Main.run("plan", samples.resolve("max-pods-deployments.json").toString());
         String catalog = samples.resolve("catalog.csv").toString();
-        run(
+        Main.run(
                 "plan",
                 samples.resolve("dedicated-pool.json").toString(),
                 "--goal",
@@ -42,11 +41,15 @@ public final class Training {
                 catalog,
                 "-o",
                 "json");
-        run("plan", snapshot, "--goal", "consolidate");
-        run("--help");
-    }
-
-    private static void run(String... args) {
-        Cli.run(Console.system(), args);
+        Main.run("plan", snapshot, "--goal", "consolidate");
+        String pod = Skewctl.builder()
+                .snapshot(Path.of(snapshot))
+                .load()
+                .pods(null, null)
+                .pods()
+                .get(0)
+                .id();
+        Main.run("explain", pod, snapshot);
+        Main.run("--help");
     }
 }

@@ -199,6 +199,39 @@
                   <force>true</force>
                 </configuration>
               </execution>
+              <!-- These two jars hold no licence, so their terms are written from the plugin's templates. -->
+              <execution>
+                <id>jline-licence</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>update-project-license</goal>
+                </goals>
+                <configuration>
+                  <licenseName>bsd_3</licenseName>
+                  <organizationName>JLine project</organizationName>
+                  <copyrightOwners>the original author or authors</copyrightOwners>
+                  <inceptionYear>2002</inceptionYear>
+                  <ignoreLastDate>true</ignoreLastDate>
+                  <licenseFile>${project.build.directory}/release/licenses/jline/LICENSE.txt</licenseFile>
+                  <force>true</force>
+                </configuration>
+              </execution>
+              <execution>
+                <id>ojalgo-licence</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>update-project-license</goal>
+                </goals>
+                <configuration>
+                  <licenseName>mit</licenseName>
+                  <organizationName>Optimatika</organizationName>
+                  <copyrightOwners>Optimatika</copyrightOwners>
+                  <inceptionYear>1997</inceptionYear>
+                  <ignoreLastDate>true</ignoreLastDate>
+                  <licenseFile>${project.build.directory}/release/licenses/ojalgo/LICENSE.txt</licenseFile>
+                  <force>true</force>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
           <plugin>

@@ -5,13 +5,12 @@ import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.text.AnalysisText;
 import io.skewctl.core.Skewctl;
 import io.skewctl.core.report.Analysis;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
         name = "analyze",
         header = "Report skew, misplaced pods and full nodes, with causes and fixes.",
-        description = {"Exits 0 whatever it finds.", "With no SNAPSHOT it reads piped input, else ./dump.json."},
+        description = {"Exits 0 whatever it finds.", SnapshotArguments.STDIN_OR_FILE_HELP},
         footer = {
             "  skewctl analyze dump.json",
             "  skewctl analyze must-gather.local.123/",
@@ -20,13 +19,7 @@ import picocli.CommandLine.Command;
         })
 final class AnalyzeCommand extends ReportCommand<Analysis> {
     AnalyzeCommand(Console console, Source source) {
-        super(
-                console,
-                source,
-                Stream.concat(
-                                Format.standard(AnalysisText::write).stream(),
-                                Stream.of(new Format<Analysis>("html", (analysis, blank) -> Html.of(analysis))))
-                        .toList());
+        super(console, source, Formats.standard(AnalysisText::write).and("html", Html::of));
     }
 
     @Override

@@ -9,12 +9,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** A plan's waves. As in {@code terraform plan}, a reason stands above the evictions that it explains. */
+/** A plan's waves. As in {@code terraform plan}, a reason stands above the evictions that it explains, unless
+ * the reasons change so often that they would bury the steps. */
 public final class StepsText {
     private static final int MAX_WAVES = 5;
     private static final int MAX_ENTRIES_PER_WAVE = 16;
     private static final int MAX_NODE_NAMES = 6;
     private static final int NOTE_INDENT = 4;
+    private static final int MAX_REASONS_IN_PLACE = 3;
 
     private final Page page;
     private final Set<String> toldUndone = new HashSet<>();
@@ -32,15 +34,15 @@ public final class StepsText {
 
         StepsText text = new StepsText(page);
         List<List<Step>> waves = Groups.runs(steps, Step::wave);
-        List<List<Step>> shown = page.first(MAX_WAVES, waves);
-        for (List<Step> wave : shown) {
+        Excerpt<List<Step>> excerpt = Excerpt.fitting(waves, MAX_WAVES, page);
+        for (List<Step> wave : excerpt.shown()) {
             page.heading("Wave " + wave.get(0).wave() + " of "
                     + steps.get(steps.size() - 1).wave());
             text.wave(wave);
         }
-        if (shown.size() < waves.size()) {
-            List<Step> rest = after(shown, steps);
-            page.gap().omitted(0, Words.count(waves.size() - shown.size(), "more wave") + ": " + tally(rest));
+        if (excerpt.hidden() > 0) {
+            List<Step> rest = Excerpt.restOf(excerpt);
+            page.gap().omitted(0, Words.count(excerpt.hidden(), "more wave") + ": " + tally(rest));
         }
     }
 
@@ -54,11 +56,19 @@ public final class StepsText {
 
     private void wave(List<Step> steps) {
         List<List<Step>> entries = entries(steps);
-        List<List<Step>> shown = page.first(MAX_ENTRIES_PER_WAVE, entries);
+        Excerpt<List<Step>> excerpt = Excerpt.fitting(entries, MAX_ENTRIES_PER_WAVE, page);
+        List<Step.Evict> evictions = excerpt.shown().stream()
+                .map(entry -> entry.get(0))
+                .filter(Step.Evict.class::isInstance)
+                .map(Step.Evict.class::cast)
+                .toList();
+        List<List<Step.Evict>> alike = Groups.by(evictions, StepsText::gist);
+        int changes = Groups.runs(evictions, Step.Evict::reason).size();
+        boolean gathered = !page.showsAll() && changes > Math.max(MAX_REASONS_IN_PLACE, alike.size());
         String lastReason = "";
-        for (List<Step> entry : shown) {
+        for (List<Step> entry : excerpt.shown()) {
             if (entry.get(0) instanceof Step.Evict evict) {
-                if (!evict.reason().equals(lastReason)) {
+                if (!gathered && !evict.reason().equals(lastReason)) {
                     page.item(Line.of("  # ", Style.FAINT), Line.of(evict.reason(), Style.FAINT));
                     lastReason = evict.reason();
                 }
@@ -73,13 +83,29 @@ public final class StepsText {
                 step(action, Line.of(nodes, Style.STRONG).add("  (" + action.reason() + ")", Style.FAINT));
             }
         }
-        if (shown.size() < entries.size()) {
-            page.omitted(2, "then " + tally(after(shown, steps)));
+        if (excerpt.hidden() > 0) {
+            page.omitted(2, "then " + tally(Excerpt.restOf(excerpt)));
+        }
+        if (gathered) {
+            reasons(alike);
         }
     }
 
-    private static List<Step> after(List<List<Step>> shown, List<Step> steps) {
-        return steps.subList(shown.stream().mapToInt(List::size).sum(), steps.size());
+    /** The reason, less its node and its numbers. */
+    private static String gist(Step.Evict evict) {
+        return evict.reason().replace(evict.from(), "").replaceAll("\\d", "");
+    }
+
+    private void reasons(List<List<Step.Evict>> alike) {
+        String label = "  Why";
+        for (List<Step.Evict> group : alike) {
+            Step.Evict first = group.get(0);
+            String subject = group.size() == 1 ? first.pod() : group.size() + " like this";
+            page.item(
+                    Line.of(label, Style.FAINT).padTo("  Why  ".length()),
+                    Line.of(subject + ": " + first.reason(), Style.FAINT));
+            label = "";
+        }
     }
 
     private void eviction(Step.Evict evict) {

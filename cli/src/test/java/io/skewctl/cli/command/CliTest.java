@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.skewctl.cli.FakeTerminal;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Screen;
 import io.skewctl.cli.terminal.Terminal;
@@ -49,10 +50,8 @@ class CliTest {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
     private InputStream stdin = InputStream.nullInputStream();
-    private Terminal terminal = new FakeTerminal(false, Screen.plain(true), true);
+    private Terminal terminal = FakeTerminal.PIPE;
     private String dump;
-
-    private record FakeTerminal(boolean isInteractive, Screen screen, boolean isUnicode) implements Terminal {}
 
     @BeforeEach
     void saveSnapshot() throws IOException {
@@ -142,7 +141,7 @@ class CliTest {
 
     @Test
     void aKeyboardIsNotWaitedFor() {
-        terminal = new FakeTerminal(true, Screen.plain(true), true);
+        terminal = new FakeTerminal(true, Screen.plain(true));
         pipe(NEARLY_FULL);
 
         assertThat(run("analyze")).isEqualTo(2);
@@ -151,7 +150,7 @@ class CliTest {
 
     @Test
     void colorGoesToATerminalButNotToAFile() {
-        terminal = new FakeTerminal(true, new Screen(80, true, true), true);
+        terminal = new FakeTerminal(true, new Screen(80, true, true));
         Path file = directory.resolve("report.txt");
 
         run("analyze", dump);
@@ -175,10 +174,14 @@ class CliTest {
             quoteCharacter = '"',
             value = {
                 "analyse|Did you mean analyze?",
-                "plan --gaol roles|Unknown option",
+                "plan --gaol roles|Did you mean --goal?",
+                "plan --max-evic=3|Did you mean --max-evictions?",
+                "analyze --goal roles|Unknown option: '--goal'",
                 "plan --goal cost|'cost' is not one of roles, balance, consolidate",
                 "check --fail-on info|'info' is not one of warning, critical",
                 "analyze -o xml|'xml' is not one of text, json, yaml",
+                "plan -o plan.json|Use -o json --output-file plan.json",
+                "check -o out/report|Use -o FORMAT --output-file out/report",
                 "analyze --now today|such as 2026-01-31T09:00:00Z",
                 "analyze gone\u001b.json|gone\\u001b.json"
             })
@@ -187,6 +190,34 @@ class CliTest {
 
         assertThat(out()).isEmpty();
         assertThat(err()).startsWith("error: ").contains(cause).doesNotContain("Exception");
+    }
+
+    @Test
+    void aWordThatIsNearNoCommandGetsNoGuess() {
+        assertThat(run("help")).isEqualTo(2);
+        assertThat(err()).isEqualTo("error: Unknown command: 'help'\nSee 'skewctl --help'.\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"json", "yaml"})
+    void verifySaysThatThePlanComesFirst(String format) {
+        String plan = directory.resolve("plan." + format).toString();
+        run("plan", dump, "-o", format, "--output-file", plan);
+
+        assertThat(run("verify", dump, plan)).isEqualTo(2);
+        assertThat(err()).startsWith("error: " + plan + " is a plan, not a snapshot. The plan comes first");
+        assertThat(run("verify", dump)).isEqualTo(2);
+        assertThat(err()).contains(dump + " was taken for the plan");
+        assertThat(run("verify", plan, "missing.json")).isEqualTo(2);
+        assertThat(err()).contains("missing.json").doesNotContain("comes first");
+    }
+
+    @Test
+    void explainSaysThatThePodComesFirst() {
+        assertThat(run("explain", dump, "team-0/web-0")).isEqualTo(2);
+        assertThat(err()).contains(dump + " was taken for the pod, which comes first");
+        assertThat(run("explain", "team-0/web-0", "missing.json")).isEqualTo(2);
+        assertThat(err()).contains("missing.json").doesNotContain("comes first");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.skewctl.core.audit;
 
 import io.skewctl.core.disruption.Budgets;
+import io.skewctl.core.model.Annotations;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.PodSpec;
@@ -22,7 +23,6 @@ import java.util.Optional;
 
 /** The DefaultEvictor of one profile. */
 final class EvictorFilter {
-    private static final String CONFIG_SOURCE = "kubernetes.io/config.source";
 
     private final DefaultEvictor args;
     private final Snapshot snapshot;
@@ -64,13 +64,15 @@ final class EvictorFilter {
         if (resident.isTerminating()) {
             return false;
         }
-        if (pod.annotations().containsKey(Pod.ALWAYS_EVICT)) {
+        if (pod.annotations().containsKey(Annotations.ALWAYS_EVICT)) {
             return true;
         }
         List<Owner> owners = resident.owners();
         return !pod.isStatic()
-                && pod.annotations().getOrDefault(CONFIG_SOURCE, "api").equals("api")
-                && !(args.honorsPreferNoEviction() && pod.annotations().containsKey(Pod.PREFER_NO_EVICTION))
+                && pod.annotations()
+                        .getOrDefault(Annotations.CONFIG_SOURCE, "api")
+                        .equals("api")
+                && !(args.honorsPreferNoEviction() && pod.annotations().containsKey(Annotations.PREFER_NO_EVICTION))
                 && (!owners.isEmpty() || resident.phase().equals("Failed"))
                 && args.protections().stream().noneMatch(protection -> covers(protection, resident))
                 && args.labelSelector().matches(pod.labels())

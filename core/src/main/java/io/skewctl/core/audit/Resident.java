@@ -1,5 +1,6 @@
 package io.skewctl.core.audit;
 
+import io.skewctl.core.model.Annotations;
 import io.skewctl.core.model.Container;
 import io.skewctl.core.model.ContainerStates;
 import io.skewctl.core.model.Owner;
@@ -30,7 +31,7 @@ record Resident(Pod pod, @Nullable Replica replica, int node, boolean fresh) {
     static final Comparator<Resident> LEAST_IMPORTANT_FIRST = Comparator.<Resident>comparingInt(
                     pod -> pod.spec().priority())
             .thenComparingInt(Resident::qosRank)
-            .thenComparing(pod -> pod.pod().annotations().containsKey(Pod.PREFER_NO_EVICTION));
+            .thenComparing(pod -> pod.pod().annotations().containsKey(Annotations.PREFER_NO_EVICTION));
 
     private static final List<String> QOS_CLASSES = List.of("BestEffort", "Burstable", "Guaranteed");
     private static final List<String> QOS_RESOURCES = List.of(Resources.CPU, Resources.MEMORY);

@@ -120,7 +120,12 @@ public final class Value {
 
     /** A list's items, each converted. */
     public <T> List<T> list(Function<Value, T> reader) {
-        return isAbsent() ? List.of() : items().stream().map(reader).toList();
+        List<Value> items = items();
+        List<T> converted = new ArrayList<>(items.size());
+        for (Value item : items) {
+            converted.add(reader.apply(item));
+        }
+        return converted.isEmpty() ? List.of() : Collections.unmodifiableList(converted);
     }
 
     /** The value converted, or null if it is absent. */

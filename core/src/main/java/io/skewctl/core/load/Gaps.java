@@ -30,6 +30,9 @@ final class Gaps {
     /** One of each run of replicas, which the sorting by name has put side by side. */
     private final List<Pod> samples = new ArrayList<>();
 
+    /** Those of the samples that are not bound to their nodes. */
+    private final List<Pod> movable;
+
     private Gaps(Snapshot snapshot) {
         this.snapshot = snapshot;
         live = snapshot.pods().stream().filter(pod -> !pod.isFinished()).toList();
@@ -38,6 +41,7 @@ final class Gaps {
                 samples.add(pod);
             }
         }
+        movable = samples.stream().filter(pod -> !pod.isNodeBound()).toList();
     }
 
     @SuppressWarnings("ReferenceEquality") // Replicas share their spec.
@@ -155,7 +159,7 @@ final class Gaps {
 
     /** The effect, if any pod that could move is subject to it. */
     private @Nullable String when(Predicate<Pod> affected, String effect) {
-        return samples.stream().anyMatch(pod -> !pod.isNodeBound() && affected.test(pod)) ? effect : null;
+        return movable.stream().anyMatch(affected) ? effect : null;
     }
 
     private static boolean selectsNamespaces(Pod pod) {

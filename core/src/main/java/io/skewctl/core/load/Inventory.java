@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Inventory implements ObjectStream.Sink {
     private final Shared shared = new Shared();
     private final PodSpecs specs = new PodSpecs(shared);
+    private final NodeReader nodeReader = new NodeReader(shared);
     private final PodReader podReader = new PodReader(shared, specs);
 
     private final Copies<Node> nodes = new Copies<>();
@@ -51,7 +52,7 @@ final class Inventory implements ObjectStream.Sink {
         Value object = unnamed.named(kind + " " + id);
         evidence.saw(kind, namespace);
         Instant newest = switch (kind) {
-            case NODE -> nodes.add(id, object, NodeReader.read(object, shared));
+            case NODE -> nodes.add(id, object, nodeReader.read(object));
             case POD -> pods.add(id, object, podReader.read(object));
             case DEPLOYMENT, REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET, DAEMON_SET, JOB ->
                 controllers.add(id + "/" + kind, object, ControllerReader.read(kind, object, specs));

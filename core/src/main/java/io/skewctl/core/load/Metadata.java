@@ -75,6 +75,10 @@ final class Metadata {
         return Collections.unmodifiableMap(quantities);
     }
 
+    static Resources resources(Value list) {
+        return Resources.ofQuantities(quantities(list));
+    }
+
     static long bytes(Value quantity) {
         return quantity.isAbsent() ? 0 : Quantity.amount(Resources.MEMORY, nonNegative(quantity));
     }

@@ -25,11 +25,13 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.ReadAheadInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parts of one snapshot, in any order, and puts them together. Bad input throws {@link InputException}. */
 public final class SnapshotLoader {
     private static final int NAMES_SHOWN = 3;
+    private static final int READ_AHEAD_BYTES = 1 << 20;
 
     private final Evidence evidence = new Evidence();
     private final Provenance provenance = new Provenance();
@@ -63,7 +65,7 @@ public final class SnapshotLoader {
                 }
             } else {
                 Limits.checkSize(Files.size(path));
-                try (InputStream in = Files.newInputStream(path)) {
+                try (InputStream in = open(path)) {
                     read(name, in, Layout.locate(Trees.slashed(path)));
                 }
             }
@@ -118,7 +120,7 @@ public final class SnapshotLoader {
                         .map(ControllerReader::budget)
                         .toList(),
                 StorageReader.read(inventory),
-                StorageReader.index(inventory.all(Kind.NODE_POOL), Metadata::name, NodeReader::pool),
+                StorageReader.index(inventory.all(Kind.NODE_POOL), Metadata::name, NodePoolReader::read),
                 priorities.values(),
                 SettingsReader.read(inventory, nodes, pods, warnings),
                 CoverageRules.judge(evidence, nodes, pods, podsByController, byOwner),
@@ -126,6 +128,16 @@ public final class SnapshotLoader {
                 Collections.unmodifiableList(warnings));
         warnings.addAll(0, Gaps.of(snapshot));
         return snapshot;
+    }
+
+    /** Copying a large file out of the kernel is a sixth of the parser's work, and another thread can do it. */
+    private static InputStream open(Path file) throws IOException {
+        return Files.size(file) > TreeReader.LARGEST_PARALLEL
+                ? ReadAheadInputStream.builder()
+                        .setInputStream(Files.newInputStream(file))
+                        .setBufferSize(READ_AHEAD_BYTES)
+                        .get()
+                : Files.newInputStream(file);
     }
 
     private void startSource(String name) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param annotations only {@link Annotations#OF_NODES}
  * @param ready its Ready condition is {@code True} or absent
- * @param images the size in bytes under each name in {@code status.images}
+ *
  * @param kubeletVersion such as {@code v1.34.3}; empty when not reported
  */
 public record Node(
@@ -28,7 +28,7 @@ public record Node(
         Resources capacity,
         Resources allocatable,
         boolean ready,
-        Map<String, Long> images,
+        List<Image> images,
         String kubeletVersion) {
     public static final String HOSTNAME = "kubernetes.io/hostname";
     public static final String ZONE = "topology.kubernetes.io/zone";
@@ -48,6 +48,9 @@ public record Node(
             "kubernetes.azure.com/agentpool",
             "agentpool",
             "kops.k8s.io/instancegroup");
+
+    /** An entry of {@code status.images}. Nodes that have the same one share an instance. */
+    public record Image(List<String> names, long bytes) {}
 
     public static boolean isControlPlaneRole(String role) {
         return CONTROL_PLANE_ROLES.contains(role);
@@ -110,6 +113,6 @@ public record Node(
     /** A Ready node that has just registered. */
     public static Node fresh(
             String name, Map<String, String> labels, List<Taint> taints, Resources capacity, Resources allocatable) {
-        return new Node(name, labels, Map.of(), null, false, false, taints, capacity, allocatable, true, Map.of(), "");
+        return new Node(name, labels, Map.of(), null, false, false, taints, capacity, allocatable, true, List.of(), "");
     }
 }

@@ -28,8 +28,6 @@ public record Pod(
         @Nullable String nodeName,
         PodSpec spec,
         PodStatus status) {
-    public static final String ALWAYS_EVICT = "descheduler.alpha.kubernetes.io/evict";
-    public static final String PREFER_NO_EVICTION = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
     public static final String TEMPLATE_HASH = "pod-template-hash";
 
     /** {@code namespace/name}. */

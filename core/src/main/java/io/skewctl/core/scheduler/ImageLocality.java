@@ -3,10 +3,12 @@ package io.skewctl.core.scheduler;
 import io.skewctl.core.model.Container;
 import io.skewctl.core.model.Demand;
 import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.model.Node;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Shape;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,17 +36,23 @@ final class ImageLocality implements Scorer {
     private Map<String, Image> images() {
         if (images == null) {
             Map<String, Image> found = new HashMap<>();
+            IdentityHashMap<Node.Image, List<Image>> underEachName = new IdentityHashMap<>();
             for (int node = 0; node < placement.nodes().size(); node++) {
-                for (Map.Entry<String, Long> image :
-                        placement.nodes().get(node).images().entrySet()) {
-                    found.computeIfAbsent(image.getKey(), unused -> new Image(image.getValue(), new BitSet()))
-                            .nodes()
-                            .set(node);
+                for (Node.Image listed : placement.nodes().get(node).images()) {
+                    for (Image image : underEachName.computeIfAbsent(listed, unused -> file(listed, found))) {
+                        image.nodes().set(node);
+                    }
                 }
             }
             images = found;
         }
         return images;
+    }
+
+    private static List<Image> file(Node.Image listed, Map<String, Image> byName) {
+        return listed.names().stream()
+                .map(name -> byName.computeIfAbsent(name, unused -> new Image(listed.bytes(), new BitSet())))
+                .toList();
     }
 
     @Override

@@ -3,7 +3,7 @@ package io.skewctl.core.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.Annotations;
 import io.skewctl.core.report.Audit;
 import io.skewctl.core.report.InputException;
 import io.skewctl.core.testing.ClusterBuilder;
@@ -25,7 +25,9 @@ class AuditorTest {
     @Test
     void theEvictorProtectsPodsUnlessAnAnnotationFreesThem() throws IOException {
         cluster.barePods("a/bare", p -> p.on("n1"))
-                .barePods("a/freed", p -> p.annotation(Pod.ALWAYS_EVICT, "").on("n1"))
+                .barePods(
+                        "a/freed",
+                        p -> p.annotation(Annotations.ALWAYS_EVICT, "").on("n1"))
                 .daemonSet("a/agent", p -> p.on("n1"))
                 .deployment(
                         "a/cache",

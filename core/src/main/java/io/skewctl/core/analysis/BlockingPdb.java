@@ -8,7 +8,6 @@ import io.skewctl.core.placement.Shape;
 import io.skewctl.core.report.Finding;
 import io.skewctl.core.report.Severity;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,16 +22,14 @@ final class BlockingPdb implements Rule {
     public List<Finding> find(Survey survey) {
         Budgets budgets = new Budgets(survey.snapshot);
         Map<Subject, List<Replica>> refused = new TreeMap<>();
-        Map<Shape, Boolean> suspect = new HashMap<>();
-        for (Replica pod : survey.placement.originals()) {
-            if (suspect.computeIfAbsent(pod.shape(), shape -> mayRefuse(survey, budgets, shape))
-                    && pod.isSettled()
-                    && pod.holdsNode()
-                    && budgets.ruleOn(pod.pod()) instanceof Budgets.Refused) {
-                refused.computeIfAbsent(survey.subjectOf(pod), unused -> new ArrayList<>())
-                        .add(pod);
-            }
-        }
+        survey.placement.index().shapes().stream()
+                .filter(shape -> mayRefuse(survey, budgets, shape))
+                .flatMap(shape -> shape.replicas().stream())
+                .filter(pod ->
+                        pod.isSettled() && pod.holdsNode() && budgets.ruleOn(pod.pod()) instanceof Budgets.Refused)
+                .sorted(Replica.BY_NAME)
+                .forEach(pod -> refused.computeIfAbsent(survey.subjectOf(pod), unused -> new ArrayList<>())
+                        .add(pod));
         return refused.entrySet().stream()
                 .map(entry -> finding(survey, budgets, entry.getKey(), entry.getValue()))
                 .toList();

@@ -61,23 +61,23 @@ final class FailureHeadroom implements Rule {
                                 .asDoubleStream()
                                 .sum()))
                 .toArray();
-        Map<Shape, List<Replica>> byShape = new LinkedHashMap<>();
-        for (Replica pod : survey.placement.originals()) {
-            if (pod.isSettled() && pod.holdsNode() && pod.pod().controller() != null) {
-                byShape.computeIfAbsent(pod.shape(), unused -> new ArrayList<>())
-                        .add(pod);
-            }
-        }
         Map<Double, List<Replica>> bySize = new TreeMap<>(Comparator.reverseOrder());
-        byShape.forEach((shape, alike) -> {
+        for (Shape shape : survey.placement.index().shapes()) {
             double size = 0;
             for (int resource = 0; resource < totals.length; resource++) {
                 // Every pod takes one slot, which would only hide the differences between small ones.
                 size = Math.max(size, resource == NodeTable.PODS ? 0 : shape.request(resource) / totals[resource]);
             }
-            bySize.computeIfAbsent(size, unused -> new ArrayList<>()).addAll(alike);
-        });
-        return bySize.values().stream().flatMap(List::stream).toList();
+            List<Replica> alike = bySize.computeIfAbsent(size, unused -> new ArrayList<>());
+            for (Replica pod : shape.sample().controller() == null ? List.<Replica>of() : shape.replicas()) {
+                if (pod.isSettled() && pod.holdsNode()) {
+                    alike.add(pod);
+                }
+            }
+        }
+        List<Replica> pods = new ArrayList<>();
+        bySize.values().forEach(pods::addAll);
+        return pods;
     }
 
     private static Optional<Finding> ofLargestNode(Survey survey, BitSet workers, List<Replica> pods, int limit) {

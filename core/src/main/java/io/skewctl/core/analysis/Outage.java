@@ -98,10 +98,13 @@ record Outage(
 
     private static @Nullable Shortage shortage(Survey survey, List<Replica> pods, BitSet left) {
         BitSet open = new BitSet();
-        pods.stream()
-                .map(Replica::shape)
-                .distinct()
-                .forEach(shape -> open.or(survey.nodes.tolerated(shape.spec().tolerations())));
+        double[] needs = new double[survey.nodes.resources().size()];
+        for (Replica pod : pods) {
+            open.or(pod.shape().tolerated());
+            for (int resource = 0; resource < needs.length; resource++) {
+                needs[resource] += (double) pod.shape().request(resource);
+            }
+        }
         open.and(left);
         Shortage worst = null;
         for (int number = 0; number < survey.nodes.resources().size(); number++) {
@@ -109,14 +112,14 @@ record Outage(
             double free = open.stream()
                     .mapToDouble(node -> Math.max(0, survey.placement.free(resource, node)))
                     .sum();
-            long[] requests = pods.stream()
-                    .mapToLong(pod -> pod.shape().request(resource))
-                    .toArray();
-            double needed = Arrays.stream(requests).asDoubleStream().sum();
+            double needed = needs[resource];
             if (needed <= free) {
                 continue;
             }
             // Leaving out the largest requests leaves out the fewest pods.
+            long[] requests = pods.stream()
+                    .mapToLong(pod -> pod.shape().request(resource))
+                    .toArray();
             Arrays.sort(requests);
             int without = 0;
             for (double rest = needed; rest > free && without < requests.length; without++) {

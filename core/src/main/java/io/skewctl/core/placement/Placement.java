@@ -238,7 +238,9 @@ public final class Placement {
         if (replica.node != Replica.NOWHERE) {
             count(replica, -1);
             residents.get(replica.node).remove(replica);
-            holders.get(replica.node).remove(replica);
+            if (replica.shape().holdsPortsOrVolumes()) {
+                holders.get(replica.node).remove(replica);
+            }
         }
         replica.node = node;
         replica.terminating = terminating;

@@ -65,12 +65,17 @@ public final class Topology {
         return members.get(domain);
     }
 
+    /** As with hostnames. Going through so many domains' members one by one would take quadratic time. */
+    private boolean isPerNode() {
+        return size() == labelledCount;
+    }
+
     /** Adds the nodes of this one's domain to a set; none if it lacks the label. */
     public void addDomainOf(int node, BitSet nodes) {
         if (domains[node] < 0) {
             return;
         }
-        if (size() == labelledCount) {
+        if (isPerNode()) {
             nodes.set(node);
         } else {
             nodes.or(members.get(domains[node]));
@@ -90,17 +95,17 @@ public final class Topology {
         return count;
     }
 
-    /** By domain: 0 if one of these nodes is in it, and else {@code absent}. The nodes must have the label. */
+    /** By domain: 0 if one of these nodes is in it, and else {@code absent}. */
     public int[] zeroWhereAny(BitSet nodes, int absent) {
         int[] marks = new int[size()];
-        Arrays.fill(marks, absent);
-        // A few zones are quicker to ask one by one; for hostnames that would be quadratic.
-        if (marks.length < Long.SIZE) {
-            Arrays.setAll(marks, domain -> members.get(domain).intersects(nodes) ? 0 : absent);
-        } else {
-            for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
-                marks[domains[node]] = 0;
+        if (isPerNode()) {
+            BitSet others = (BitSet) labelled.clone();
+            others.andNot(nodes);
+            for (int node = others.nextSetBit(0); node >= 0; node = others.nextSetBit(node + 1)) {
+                marks[domains[node]] = absent;
             }
+        } else {
+            Arrays.setAll(marks, domain -> members.get(domain).intersects(nodes) ? 0 : absent);
         }
         return marks;
     }

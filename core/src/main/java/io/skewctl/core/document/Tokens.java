@@ -19,7 +19,7 @@ public abstract sealed class Tokens permits JsonTokens, YamlTokens {
 
     static final String TOO_LONG = "it has a value longer than 4 MiB";
 
-    private static final int HEAD_BYTES = 1024;
+    static final int HEAD_BYTES = 1024;
 
     /** YAML can open with a bracket too, but then does not quote its keys. */
     private static final Pattern JSON_START = Pattern.compile("\\[*+\\{[\"}].*|\\[*+\\{|\\[++(?:].*)?", Pattern.DOTALL);
@@ -41,8 +41,7 @@ public abstract sealed class Tokens permits JsonTokens, YamlTokens {
     public static Tokens open(String origin, InputStream in) {
         try {
             PushbackInputStream text = new PushbackInputStream(in, HEAD_BYTES);
-            byte[] head = text.readNBytes(HEAD_BYTES);
-            text.unread(head);
+            byte[] head = peek(text);
             if (head.length > 0 && (head[0] & 0xfe) == 0xfe) {
                 // UTF-16 has such a byte-order mark. Logs are looked for in UTF-8 only.
                 return open(
@@ -52,17 +51,27 @@ public abstract sealed class Tokens permits JsonTokens, YamlTokens {
                                 .setCharset(StandardCharsets.UTF_8)
                                 .get());
             }
-            StringBuilder visible = new StringBuilder();
-            for (byte b : head) {
-                // Leaves out white space and a byte-order mark.
-                if (b > ' ') {
-                    visible.append((char) b);
-                }
-            }
-            return JSON_START.matcher(visible).matches() ? new JsonTokens(origin, text) : new YamlTokens(origin, text);
+            return isJson(head) ? new JsonTokens(origin, text) : new YamlTokens(origin, text);
         } catch (IOException e) {
             throw Documents.unreadable(origin, e);
         }
+    }
+
+    static byte[] peek(PushbackInputStream in) throws IOException {
+        byte[] head = in.readNBytes(HEAD_BYTES);
+        in.unread(head);
+        return head;
+    }
+
+    static boolean isJson(byte[] head) {
+        StringBuilder visible = new StringBuilder();
+        for (byte b : head) {
+            // Leaves out white space and a byte-order mark.
+            if (b > ' ') {
+                visible.append((char) b);
+            }
+        }
+        return JSON_START.matcher(visible).matches();
     }
 
     /** From here on the text "null" is a null, as Rancher's support bundles write one in YAML. */

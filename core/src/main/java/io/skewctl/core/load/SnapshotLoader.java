@@ -3,6 +3,7 @@ package io.skewctl.core.load;
 import static java.util.Objects.requireNonNull;
 
 import io.skewctl.core.document.Documents;
+import io.skewctl.core.document.Unindented;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Coverage;
 import io.skewctl.core.model.Node;
@@ -25,13 +26,14 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.io.input.ReadAheadInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parts of one snapshot, in any order, and puts them together. Bad input throws {@link InputException}. */
 public final class SnapshotLoader {
     private static final int NAMES_SHOWN = 3;
-    private static final int READ_AHEAD_BYTES = 1 << 20;
+
+    /** Below this, a file is read before another thread would be of use. */
+    private static final int LARGE_BYTES = 8 << 20;
 
     private final Evidence evidence = new Evidence();
     private final Provenance provenance = new Provenance();
@@ -64,8 +66,10 @@ public final class SnapshotLoader {
                     requireFiles(name, Trees.readDirectory(path, reader));
                 }
             } else {
-                Limits.checkSize(Files.size(path));
-                try (InputStream in = open(path)) {
+                long size = Files.size(path);
+                Limits.checkSize(size);
+                try (InputStream file = Files.newInputStream(path);
+                        InputStream in = size > LARGE_BYTES ? Unindented.ahead(file) : file) {
                     read(name, in, Layout.locate(Trees.slashed(path)));
                 }
             }
@@ -128,16 +132,6 @@ public final class SnapshotLoader {
                 Collections.unmodifiableList(warnings));
         warnings.addAll(0, Gaps.of(snapshot));
         return snapshot;
-    }
-
-    /** Copying a large file out of the kernel is a sixth of the parser's work, and another thread can do it. */
-    private static InputStream open(Path file) throws IOException {
-        return Files.size(file) > TreeReader.LARGEST_PARALLEL
-                ? ReadAheadInputStream.builder()
-                        .setInputStream(Files.newInputStream(file))
-                        .setBufferSize(READ_AHEAD_BYTES)
-                        .get()
-                : Files.newInputStream(file);
     }
 
     private void startSource(String name) {

@@ -30,15 +30,6 @@ public final class PodCounts {
         return total == 0;
     }
 
-    /** The most that one node holds. */
-    public int most() {
-        int most = 0;
-        for (int i = 0; i < size; i++) {
-            most = Math.max(most, counts[i]);
-        }
-        return most;
-    }
-
     /** Visits the nodes that hold any. */
     public void forEach(Visitor visitor) {
         for (int i = 0; i < size; i++) {

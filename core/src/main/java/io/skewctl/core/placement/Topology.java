@@ -11,6 +11,7 @@ import java.util.Map;
 /** How one label divides the nodes into numbered domains. */
 public final class Topology {
     private final String key;
+    private final boolean hostname;
     private final int[] domains;
     private final List<String> values = new ArrayList<>();
     private final List<BitSet> members = new ArrayList<>();
@@ -19,6 +20,7 @@ public final class Topology {
 
     Topology(String key, List<Node> nodes) {
         this.key = key;
+        hostname = key.equals(Node.HOSTNAME);
         domains = new int[nodes.size()];
         Map<String, Integer> numbers = new HashMap<>();
         for (int node = 0; node < domains.length; node++) {
@@ -42,6 +44,10 @@ public final class Topology {
         return key;
     }
 
+    public boolean isHostname() {
+        return hostname;
+    }
+
     public int size() {
         return values.size();
     }
@@ -49,11 +55,6 @@ public final class Topology {
     /** The node's domain, or -1 if it lacks the label. */
     public int domainOf(int node) {
         return domains[node];
-    }
-
-    /** {@link #domainOf} each node. Shared; not to be changed. */
-    public int[] domains() {
-        return domains;
     }
 
     public String value(int domain) {
@@ -83,16 +84,12 @@ public final class Topology {
     }
 
     /** How many domains the nodes are in. A missing label counts as a domain of its own. */
-    public int domainsAmong(int[] nodes) {
-        int most = size() + (labelledCount < domains.length ? 1 : 0);
-        boolean[] seen = new boolean[size() + 1];
-        int count = 0;
-        for (int i = 0; i < nodes.length && count < most; i++) {
-            int slot = domains[nodes[i]] + 1;
-            count += seen[slot] ? 0 : 1;
-            seen[slot] = true;
+    public int domainsAmong(BitSet nodes) {
+        BitSet seen = new BitSet();
+        for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
+            seen.set(domains[node] + 1);
         }
-        return count;
+        return seen.cardinality();
     }
 
     /** By domain: 0 if one of these nodes is in it, and else {@code absent}. */

@@ -3,88 +3,86 @@ package io.skewctl.core.scheduler;
 import io.skewctl.core.placement.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The scores of the nodes that kube-scheduler found feasible for a pod. */
+/** The scores of the nodes that kube-scheduler found feasible for a pod. It outlasts changes to the placement. */
 public final class Decision {
-    private final int[] nodes;
+    private final BitSet feasible;
     private final int sampleSize;
+    private final boolean sampled;
     private final List<Part> parts = new ArrayList<>();
 
-    /** By position in {@link #nodes}, without the flat scores, which change no node's rank. */
-    private final int[] totals;
+    /** By node, without the flat scores, which change no node's rank. */
+    private final int[] ranks;
 
-    private final int flatTotal;
     private final int[] candidates;
 
-    /** What one scorer gave. {@code scores} is empty if the scoring is flat. */
+    /** What one scorer gave. {@code scores} is by node, and empty if the scoring is flat. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Part(String plugin, int weight, Scorer.Scoring scoring, int[] scores) {
-        int at(int position) {
-            return weight * (scoring instanceof Scorer.Flat flat ? flat.score() : scores[position]);
+        int of(int node) {
+            return weight * (scoring instanceof Scorer.Flat flat ? flat.score() : scores[node]);
+        }
+
+        void addTo(int[] sums, int sign) {
+            for (int node = 0; node < scores.length; node++) {
+                sums[node] += sign * weight * scores[node];
+            }
         }
     }
 
-    /** {@code nodes} are in ascending order. */
-    Decision(Framework framework, Shape pod, int[] nodes, int sampleSize) {
-        this.nodes = nodes;
-        this.sampleSize = sampleSize;
-        totals = new int[nodes.length];
-        int flat = 0;
+    Decision(Framework framework, Shape pod, BitSet feasible) {
+        this.feasible = (BitSet) feasible.clone();
+        sampleSize = framework.sampleSize();
+        sampled = feasible.cardinality() > sampleSize;
+        ranks = new int[framework.placement.nodes().size()];
         for (Framework.WeightedScorer each : framework.scorers) {
             Scorer.Scoring scoring = each.scorer().scoring(pod);
             if (scoring != null) {
-                int[] scores = scoring instanceof Scorer.Flat ? new int[0] : scoring.score(nodes);
+                int[] scores = scoring instanceof Scorer.ByNode byNode ? byNode.score(feasible) : new int[0];
                 Part part = new Part(each.name(), each.weight(), scoring, scores);
                 parts.add(part);
-                add(totals, part.weight(), scores);
-                flat += scoring instanceof Scorer.Flat ? part.at(0) : 0;
+                part.addTo(ranks, 1);
             }
         }
-        flatTotal = flat;
-        candidates = tiedForTheTop(nodes, totals);
+        candidates = tiedForTheTop(feasible, ranks);
     }
 
-    private static void add(int[] sums, int weight, int[] scores) {
-        for (int i = 0; i < scores.length; i++) {
-            sums[i] += weight * scores[i];
-        }
-    }
-
-    private static int[] tiedForTheTop(int[] nodes, int[] totals) {
+    private static int[] tiedForTheTop(BitSet feasible, int[] ranks) {
         int[] tied = new int[16];
         int count = 0;
         int top = Integer.MIN_VALUE;
-        for (int i = 0; i < totals.length; i++) {
-            if (totals[i] >= top) {
-                count = totals[i] > top ? 0 : count;
-                top = totals[i];
+        for (int node = 0; node < ranks.length; node++) {
+            if (ranks[node] >= top && feasible.get(node)) {
+                count = ranks[node] > top ? 0 : count;
+                top = ranks[node];
                 tied = count < tied.length ? tied : Arrays.copyOf(tied, 4 * count);
-                tied[count++] = nodes[i];
+                tied[count++] = node;
             }
         }
         return Arrays.copyOf(tied, count);
     }
 
     public boolean isEmpty() {
-        return nodes.length == 0;
+        return feasible.isEmpty();
     }
 
     /** In ascending order. */
     public IntStream feasible() {
-        return Arrays.stream(nodes);
+        return feasible.stream();
     }
 
     public boolean isFeasible(int node) {
-        return Arrays.binarySearch(nodes, node) >= 0;
+        return node >= 0 && feasible.get(node);
     }
 
     /** Whether so many nodes are feasible that kube-scheduler would score only some of them. */
     public boolean isSampled() {
-        return nodes.length > sampleSize;
+        return sampled;
     }
 
     /** The nodes tied for the top total, in ascending order. */
@@ -94,33 +92,31 @@ public final class Decision {
 
     /** Every node that could win. Under sampling it errs on the side of too many. */
     public int[] possible() {
-        return isSampled() ? nodes.clone() : candidates();
+        return sampled ? feasible().toArray() : candidates();
     }
 
     /** Whether the node could win, however ties fall and nodes are sampled. */
     public boolean couldChoose(int node) {
-        int position = Arrays.binarySearch(nodes, node);
-        if (position < 0) {
-            return false;
-        }
-        return isSampled() ? couldWinASample(position) : Arrays.binarySearch(candidates, node) >= 0;
+        return isFeasible(node) && (sampled ? couldWinASample(node) : Arrays.binarySearch(candidates, node) >= 0);
     }
 
     /** A node loses if every possible sample holds another that beats it under any normalisation. */
-    private boolean couldWinASample(int position) {
-        int[] absolute = totals.clone();
+    private boolean couldWinASample(int node) {
+        int[] absolute = ranks.clone();
         List<Scorer.Relative> relatives = new ArrayList<>();
         for (Part part : parts) {
             if (part.scoring() instanceof Scorer.Relative relative) {
                 relatives.add(relative);
-                add(absolute, -part.weight(), part.scores());
+                part.addTo(absolute, -1);
             }
         }
         int beatable = 0;
-        for (int i = 0; i < nodes.length && beatable < sampleSize; i++) {
-            boolean beats = absolute[i] > absolute[position];
-            for (int r = 0; beats && r < relatives.size(); r++) {
-                beats = relatives.get(r).noWorse(nodes[i], nodes[position]);
+        for (int other = feasible.nextSetBit(0);
+                other >= 0 && beatable < sampleSize;
+                other = feasible.nextSetBit(other + 1)) {
+            boolean beats = absolute[other] > absolute[node];
+            for (int i = 0; beats && i < relatives.size(); i++) {
+                beats = relatives.get(i).noWorse(other, node);
             }
             beatable += beats ? 0 : 1;
         }
@@ -129,14 +125,17 @@ public final class Decision {
 
     /** Of a feasible node. */
     public int total(int node) {
-        return flatTotal + totals[Arrays.binarySearch(nodes, node)];
+        int total = 0;
+        for (Part part : parts) {
+            total += part.of(node);
+        }
+        return total;
     }
 
     /** The normalised and weighted scores of a feasible node, by plugin. */
     public Map<String, Integer> scores(int node) {
-        int position = Arrays.binarySearch(nodes, node);
         Map<String, Integer> scores = new LinkedHashMap<>();
-        parts.forEach(part -> scores.put(part.plugin(), part.at(position)));
+        parts.forEach(part -> scores.put(part.plugin(), part.of(node)));
         return scores;
     }
 }

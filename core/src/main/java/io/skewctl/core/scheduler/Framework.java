@@ -10,7 +10,8 @@ import java.util.Map;
 
 /** The plugins of one scheduler profile, by name and in upstream's order. */
 final class Framework {
-    final SchedulerConfig.Profile profile;
+    final Placement placement;
+    private final SchedulerConfig.Profile profile;
     final Map<String, Filter> filters = new LinkedHashMap<>();
     final List<WeightedScorer> scorers = new ArrayList<>();
     final NodePorts ports;
@@ -20,6 +21,7 @@ final class Framework {
     record WeightedScorer(String name, int weight, Scorer scorer) {}
 
     Framework(Placement placement, Claims claims, SchedulerConfig.Profile profile, KubeVersion version) {
+        this.placement = placement;
         this.profile = profile;
         ports = new NodePorts(placement, version);
         spread = new PodTopologySpread(placement, profile.defaultSpread(), version);
@@ -52,7 +54,8 @@ final class Framework {
     }
 
     /** How many feasible nodes kube-scheduler looks for before it stops filtering. */
-    int sampleSize(int nodes) {
+    int sampleSize() {
+        int nodes = placement.present().cardinality();
         int configured = profile.percentageOfNodesToScore();
         int percent = configured > 0 ? configured : Math.max(5, 50 - nodes / 125);
         return Math.max(100, nodes * percent / 100);

@@ -76,13 +76,13 @@ final class ImageLocality implements Scorer {
             // The usual case in a large cluster, where an application's image is on few nodes.
             return new Flat(0);
         }
-        return nodes -> {
-            int[] scores = new int[nodes.length];
+        long most = MOST_PER_CONTAINER * containers.size();
+        return (ByNode) nodes -> {
             long[] sums = cachedBytes(cached);
-            long most = MOST_PER_CONTAINER * containers.size();
-            for (int i = 0; i < nodes.length; i++) {
-                if (sums[nodes[i]] > LEAST) {
-                    scores[i] = (int) (MAX_SCORE * (Math.min(sums[nodes[i]], most) - LEAST) / (most - LEAST));
+            int[] scores = new int[sums.length];
+            for (int node = 0; node < sums.length; node++) {
+                if (sums[node] > LEAST) {
+                    scores[node] = (int) (MAX_SCORE * (Math.min(sums[node], most) - LEAST) / (most - LEAST));
                 }
             }
             return scores;

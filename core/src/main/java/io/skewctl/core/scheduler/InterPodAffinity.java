@@ -202,16 +202,16 @@ final class InterPodAffinity implements Filter, Scorer {
         }
 
         @Override
-        public int[] score(int[] nodes) {
+        public int[] score(BitSet nodes) {
             long min = Long.MAX_VALUE;
             long max = Long.MIN_VALUE;
-            for (int node : nodes) {
+            for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
                 min = Math.min(min, raw[node]);
                 max = Math.max(max, raw[node]);
             }
-            int[] scores = new int[nodes.length];
-            for (int i = 0; i < nodes.length && max > min; i++) {
-                scores[i] = (int) (MAX_SCORE * ((double) (raw[nodes[i]] - min) / (double) (max - min)));
+            int[] scores = new int[raw.length];
+            for (int node = nodes.nextSetBit(0); node >= 0 && max > min; node = nodes.nextSetBit(node + 1)) {
+                scores[node] = (int) (MAX_SCORE * ((double) (raw[node] - min) / (double) (max - min)));
             }
             return scores;
         }

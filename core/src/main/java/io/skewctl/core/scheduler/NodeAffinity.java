@@ -59,7 +59,7 @@ final class NodeAffinity implements Filter, Scorer {
         return scorings.computeIfAbsent(own.preferred(), unused -> {
             int[] weights = new int[nodes.size()];
             Arrays.setAll(weights, node -> own.preference(nodes.get(node)) + added.preference(nodes.get(node)));
-            return new ShareOfMax(node -> weights[node], false);
+            return new ShareOfMax(weights, false);
         });
     }
 }

@@ -27,6 +27,7 @@ final class PodTopologySpread implements Filter, Scorer {
     private final Map<Shape, List<Spread>> hardSpreads = new HashMap<>();
     private final Map<Shape, List<Spread>> softSpreads = new HashMap<>();
     private final Map<Shape, List<Spread>> spreads = new HashMap<>();
+    private final Map<List<Topology>, Cells> cells = new HashMap<>();
 
     PodTopologySpread(Placement placement, @Nullable List<SpreadConstraint> listedDefaults, KubeVersion version) {
         this.placement = placement;
@@ -174,6 +175,9 @@ final class PodTopologySpread implements Filter, Scorer {
         if (soft.isEmpty()) {
             return version.atLeast(28) ? null : new Flat(MAX_SCORE);
         }
-        return new SpreadScoring(soft, version.atLeast(24));
+        Cells alike = cells.computeIfAbsent(
+                soft.stream().map(Spread::topology).toList(),
+                topologies -> new Cells(topologies, placement.nodes().size()));
+        return new SpreadScoring(soft, alike, version.atLeast(24));
     }
 }

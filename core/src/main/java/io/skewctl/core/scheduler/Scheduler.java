@@ -145,21 +145,12 @@ public final class Scheduler {
 
     /** Scores the given nodes as if they were the feasible ones. */
     public Decision decide(Shape pod, BitSet feasible) {
-        Framework framework = frameworkOf(pod);
-        int[] nodes = new int[feasible.cardinality()];
-        long[] words = feasible.toLongArray();
-        for (int word = 0, i = 0; word < words.length; word++) {
-            for (long bits = words[word]; bits != 0; bits &= bits - 1) {
-                nodes[i++] = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-            }
-        }
-        return new Decision(
-                framework, pod, nodes, framework.sampleSize(placement.present().cardinality()));
+        return new Decision(frameworkOf(pod), pod, feasible);
     }
 
     /** The feasible nodes that kube-scheduler finds when its search starts at {@code start}, of the table's size. */
     public BitSet sample(Shape pod, BitSet feasible, int start) {
-        int wanted = frameworkOf(pod).sampleSize(placement.present().cardinality());
+        int wanted = frameworkOf(pod).sampleSize();
         if (feasible.cardinality() <= wanted) {
             return feasible;
         }

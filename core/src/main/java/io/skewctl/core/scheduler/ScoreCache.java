@@ -16,43 +16,36 @@ final class ScoreCache {
     /** Bounds the memory, which is two arrays over the nodes for each size. */
     static final int MOST_SIZES = 500;
 
-    private static final int UNKNOWN = -1;
-
     private final Placement placement;
-    private final Map<List<Map.Entry<String, Long>>, Scorer.Scoring> bySize = new HashMap<>();
+    private final Map<List<Map.Entry<String, Long>>, Scorer.ByNode> bySize = new HashMap<>();
 
     ScoreCache(Placement placement) {
         this.placement = placement;
     }
 
     /** A scoring that gives what {@code score} gives for each node. */
-    Scorer.Scoring of(ScoredResource[] resources, IntUnaryOperator score) {
-        if (bySize.size() >= MOST_SIZES) {
-            return bySize.getOrDefault(
-                    sizeOf(resources), nodes -> Arrays.stream(nodes).map(score).toArray());
-        }
-        return bySize.computeIfAbsent(sizeOf(resources), unused -> remembering(score));
-    }
-
-    private static List<Map.Entry<String, Long>> sizeOf(ScoredResource[] resources) {
-        return Arrays.stream(resources)
+    Scorer.ByNode of(ScoredResource[] resources, IntUnaryOperator score) {
+        List<Map.Entry<String, Long>> size = Arrays.stream(resources)
                 .map(resource -> Map.entry(resource.name(), resource.request()))
                 .toList();
+        return bySize.size() < MOST_SIZES
+                ? bySize.computeIfAbsent(size, unused -> remembering(score))
+                : bySize.getOrDefault(size, anew(score));
     }
 
-    private Scorer.Scoring remembering(IntUnaryOperator score) {
+    private Scorer.ByNode remembering(IntUnaryOperator score) {
         StaleNodes stale = placement.watch();
         int[] known = new int[placement.nodes().size()];
         return nodes -> {
-            stale.forEach(node -> known[node] = UNKNOWN);
-            int[] scores = new int[nodes.length];
-            for (int i = 0; i < nodes.length; i++) {
-                int node = nodes[i];
-                if (known[node] == UNKNOWN) {
-                    known[node] = score.applyAsInt(node);
-                }
-                scores[i] = known[node];
-            }
+            stale.forEach(node -> known[node] = score.applyAsInt(node));
+            return known.clone();
+        };
+    }
+
+    private Scorer.ByNode anew(IntUnaryOperator score) {
+        return nodes -> {
+            int[] scores = new int[placement.nodes().size()];
+            nodes.stream().forEach(node -> scores[node] = score.applyAsInt(node));
             return scores;
         };
     }

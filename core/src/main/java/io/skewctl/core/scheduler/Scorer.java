@@ -1,8 +1,7 @@
 package io.skewctl.core.scheduler;
 
 import io.skewctl.core.placement.Shape;
-import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin that ranks the feasible nodes. */
@@ -14,48 +13,47 @@ interface Scorer {
     Scoring scoring(Shape pod);
 
     /** A scorer's view of one pod. */
-    interface Scoring {
-        /** The score of each of these nodes, from 0 to 100. */
-        int[] score(int[] nodes);
+    sealed interface Scoring {}
+
+    /** The same score everywhere: what a scorer gives when nothing tells the nodes apart. */
+    record Flat(int score) implements Scoring {}
+
+    /** A score for each node. */
+    non-sealed interface ByNode extends Scoring {
+        /** A new array, by node, in which each of these nodes has a score from 0 to 100. The rest mean nothing. */
+        int[] score(BitSet nodes);
     }
 
     /** A scoring that is normalised, so that a node's score depends on which others were found. */
-    interface Relative extends Scoring {
+    interface Relative extends ByNode {
         /** Whether {@code node} scores at least as much as {@code other}, whichever nodes are scored with them. */
         boolean noWorse(int node, int other);
     }
 
-    /** Upstream's default normalisation: a share of the highest value, or what that share leaves when reversed. */
-    record ShareOfMax(IntUnaryOperator raw, boolean reversed) implements Relative {
+    /**
+     * Upstream's default normalisation: a share of the highest value, or what that share leaves when reversed.
+     *
+     * @param raw by node
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record ShareOfMax(int[] raw, boolean reversed) implements Relative {
         @Override
-        public int[] score(int[] nodes) {
-            int[] scores = new int[nodes.length];
+        public int[] score(BitSet nodes) {
             int max = 0;
-            for (int i = 0; i < nodes.length; i++) {
-                scores[i] = raw.applyAsInt(nodes[i]);
-                max = Math.max(max, scores[i]);
+            for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
+                max = Math.max(max, raw[node]);
             }
-            for (int i = 0; i < nodes.length; i++) {
-                int share = max == 0 ? 0 : MAX_SCORE * scores[i] / max;
-                scores[i] = reversed ? MAX_SCORE - share : share;
+            int[] scores = new int[raw.length];
+            for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
+                int share = max == 0 ? 0 : MAX_SCORE * raw[node] / max;
+                scores[node] = reversed ? MAX_SCORE - share : share;
             }
             return scores;
         }
 
         @Override
         public boolean noWorse(int node, int other) {
-            int lead = raw.applyAsInt(node) - raw.applyAsInt(other);
-            return reversed ? lead <= 0 : lead >= 0;
-        }
-    }
-
-    /** The same score everywhere: what a scorer gives when nothing tells the nodes apart. */
-    record Flat(int score) implements Scoring {
-        @Override
-        public int[] score(int[] nodes) {
-            int[] scores = new int[nodes.length];
-            Arrays.fill(scores, score);
-            return scores;
+            return reversed ? raw[node] <= raw[other] : raw[node] >= raw[other];
         }
     }
 }

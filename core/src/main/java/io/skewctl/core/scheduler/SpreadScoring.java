@@ -1,80 +1,101 @@
 package io.skewctl.core.scheduler;
 
-import io.skewctl.core.model.Node;
-import io.skewctl.core.placement.PodCounts;
 import io.skewctl.core.placement.Topology;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
-/** The score of {@link PodTopologySpread}: the fewer matching pods in a node's domains, the higher. */
+/**
+ * The score of {@link PodTopologySpread}: the fewer matching pods in a node's domains, the higher. Nodes that hold no
+ * such pod themselves differ only by their {@link Cells cell}, so one node of each is scored for all.
+ */
 final class SpreadScoring implements Scorer.Relative {
-    /** Thousands of nodes share a few raw scores, so this many of the lowest are normalised only once. */
-    private static final int COMMON_SCORES = 64;
-
-    private final Burden[] burdens;
+    private final List<Spread> spreads;
+    private final Cells cells;
     private final boolean rounds;
 
     /** The nodes that have every required key. The others score 0. */
     private final BitSet scorable;
 
-    private final boolean allScorable;
+    /** The nodes whose own pods a hostname constraint counts. */
+    private final BitSet hosts = new BitSet();
 
-    SpreadScoring(List<Spread> spreads, boolean rounds) {
+    /** By constraint, then by node for hostnames and by domain for other keys. */
+    private final int[][] counts;
+
+    SpreadScoring(List<Spread> spreads, Cells cells, boolean rounds) {
+        this.spreads = spreads;
+        this.cells = cells;
         this.rounds = rounds;
-        BitSet present = spreads.get(0).placement().present();
-        scorable = (BitSet) present.clone();
+        scorable = (BitSet) spreads.get(0).placement().present().clone();
         spreads.get(0).requiredKeys().forEach(key -> scorable.and(key.labelled()));
-        allScorable = scorable.equals(present);
-        burdens = new Burden[spreads.size()];
-        Arrays.setAll(burdens, constraint -> Burden.of(spreads.get(constraint)));
+        counts = new int[spreads.size()][];
+        Arrays.setAll(counts, constraint -> count(spreads.get(constraint)));
+    }
+
+    private int[] count(Spread spread) {
+        if (!spread.topology().isHostname()) {
+            int[] byDomain = new int[spread.topology().size()];
+            spread.addPods(byDomain, spread.eligible());
+            return byDomain;
+        }
+        int[] byNode = new int[spread.placement().nodes().size()];
+        if (spread.pods() != null) {
+            spread.pods().forEach((node, count) -> {
+                byNode[node] = count;
+                hosts.set(node);
+            });
+        }
+        return byNode;
     }
 
     @Override
-    public int[] score(int[] nodes) {
-        if (allScorable) {
-            return scoreAll(nodes);
-        }
-        int[] scored = scoreAll(Arrays.stream(nodes).filter(scorable::get).toArray());
-        int[] scores = new int[nodes.length];
-        for (int i = 0, next = 0; i < nodes.length; i++) {
-            scores[i] = scorable.get(nodes[i]) ? scored[next++] : 0;
+    public int[] score(BitSet nodes) {
+        BitSet scored = (BitSet) nodes.clone();
+        scored.and(scorable);
+        BitSet others = (BitSet) scored.clone();
+        others.andNot(hosts);
+        BitSet delegates = cells.oneOfEach(others);
+        BitSet distinct = (BitSet) scored.clone();
+        distinct.and(hosts);
+        distinct.or(delegates);
+
+        IntUnaryOperator score = normalised(rawScores(distinct, scored.cardinality()), distinct);
+        int[] scores = cells.spread(delegates, score);
+        for (int node = distinct.nextSetBit(0); node >= 0; node = distinct.nextSetBit(node + 1)) {
+            scores[node] = score.applyAsInt(node);
         }
         return scores;
     }
 
-    private int[] scoreAll(int[] nodes) {
-        double[][] costs = new double[burdens.length][];
-        Arrays.setAll(costs, constraint -> burdens[constraint].costs(nodes));
-        int[] scores = new int[nodes.length];
-        double half = rounds ? 0.5 : 0;
-        int min = Integer.MAX_VALUE;
-        int max = 0;
-        for (int i = 0; i < nodes.length; i++) {
+    /** The {@code distinct} nodes stand for so many {@code nodes}, and are in all of their domains. */
+    private IntUnaryOperator rawScores(BitSet distinct, int nodes) {
+        double[] weights = new double[counts.length];
+        Arrays.setAll(weights, constraint -> {
+            Topology topology = spreads.get(constraint).topology();
+            return Math.log((topology.isHostname() ? nodes : topology.domainsAmong(distinct)) + 2);
+        });
+        return node -> {
             double raw = 0;
-            for (int constraint = 0; constraint < costs.length; constraint++) {
-                raw += costs[constraint][burdens[constraint].classes[nodes[i]] + 1];
+            for (int constraint = 0; constraint < counts.length; constraint++) {
+                int count = burden(constraint, node);
+                raw += count < 0
+                        ? 0
+                        : count * weights[constraint]
+                                + (spreads.get(constraint).constraint().maxSkew() - 1);
             }
-            int score = (int) (raw + half);
-            scores[i] = score;
-            min = Math.min(min, score);
-            max = Math.max(max, score);
-        }
-        normalise(scores, min, max);
-        return scores;
+            return (int) (rounds ? raw + 0.5 : raw);
+        };
     }
 
-    private static void normalise(int[] scores, int min, int max) {
-        int[] common = new int[Math.min(COMMON_SCORES, scores.length)];
-        Arrays.setAll(common, excess -> normalised(excess, max));
-        for (int i = 0; i < scores.length; i++) {
-            int excess = scores[i] - min;
-            scores[i] = excess < common.length ? common[excess] : normalised(excess, max);
-        }
-    }
-
-    private static int normalised(int aboveMin, long max) {
-        return max == 0 ? Scorer.MAX_SCORE : (int) (Scorer.MAX_SCORE * (max - aboveMin) / max);
+    private static IntUnaryOperator normalised(IntUnaryOperator raw, BitSet nodes) {
+        IntSummaryStatistics range = nodes.stream().map(raw).summaryStatistics();
+        long max = range.getMax();
+        return node -> max == 0
+                ? Scorer.MAX_SCORE
+                : (int) (Scorer.MAX_SCORE * (max + range.getMin() - raw.applyAsInt(node)) / max);
     }
 
     @Override
@@ -82,62 +103,18 @@ final class SpreadScoring implements Scorer.Relative {
         if (!scorable.get(node) || !scorable.get(other)) {
             return !scorable.get(other);
         }
-        for (Burden burden : burdens) {
-            if (burden.on(node) > burden.on(other)) {
+        for (int constraint = 0; constraint < counts.length; constraint++) {
+            if (burden(constraint, node) > burden(constraint, other)) {
                 return false;
             }
         }
         return true;
     }
 
-    /**
-     * The pods that one constraint holds against each node. Nodes fall into a few classes that have the same count.
-     *
-     * @param classes by node; -1 for one without the key
-     * @param counts by class
-     */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Burden(Spread spread, int[] classes, int[] counts) {
-        static Burden of(Spread spread) {
-            Topology topology = spread.topology();
-            if (!isHostname(spread)) {
-                int[] counts = new int[topology.size()];
-                spread.addPods(counts, spread.eligible());
-                return new Burden(spread, topology.domains(), counts);
-            }
-            // Upstream counts a hostname's pods on the node itself, even if others have the same label.
-            int[] onNode = new int[topology.domains().length];
-            PodCounts pods = spread.pods();
-            if (pods != null) {
-                pods.forEach((node, count) -> onNode[node] = count);
-            }
-            BitSet labelled = topology.labelled();
-            for (int node = labelled.nextClearBit(0); node < onNode.length; node = labelled.nextClearBit(node + 1)) {
-                onNode[node] = -1;
-            }
-            int[] counts = new int[1 + (pods == null ? 0 : pods.most())];
-            Arrays.setAll(counts, count -> count);
-            return new Burden(spread, onNode, counts);
-        }
-
-        private static boolean isHostname(Spread spread) {
-            return spread.topology().key().equals(Node.HOSTNAME);
-        }
-
-        /** A node without the key adds nothing to its raw score, which is better than any count. */
-        int on(int node) {
-            return classes[node] < 0 ? -1 : counts[classes[node]];
-        }
-
-        /** What a node adds to its raw score when these nodes are scored, by its class plus one. */
-        double[] costs(int[] nodes) {
-            double weight = Math.log(
-                    (isHostname(spread) ? nodes.length : spread.topology().domainsAmong(nodes)) + 2);
-            double[] costs = new double[counts.length + 1];
-            for (int i = 0; i < counts.length; i++) {
-                costs[i + 1] = counts[i] * weight + (spread.constraint().maxSkew() - 1);
-            }
-            return costs;
-        }
+    /** A node without the key adds nothing to its raw score, which is better than any count. */
+    private int burden(int constraint, int node) {
+        Topology topology = spreads.get(constraint).topology();
+        int domain = topology.domainOf(node);
+        return domain < 0 ? -1 : counts[constraint][topology.isHostname() ? node : domain];
     }
 }

@@ -54,7 +54,7 @@ final class TaintToleration implements Filter, Scorer {
             Arrays.setAll(
                     counts, node -> (int) untolerated(node, tolerations, false).count());
             return Arrays.stream(counts).anyMatch(count -> count > 0)
-                    ? new ShareOfMax(node -> counts[node], true)
+                    ? new ShareOfMax(counts, true)
                     : new Flat(MAX_SCORE);
         });
     }

@@ -18,6 +18,9 @@ public final class Unindented extends FilterInputStream {
     private static final byte[] SPACES = " ".repeat(64).getBytes(StandardCharsets.US_ASCII);
     private static final int READ_AHEAD_BYTES = 1 << 20;
 
+    /** So much is still in the processor's cache after it has been read. */
+    private static final int CACHED_BYTES = 64 << 10;
+
     private Unindented(InputStream in) {
         super(in);
     }
@@ -38,7 +41,7 @@ public final class Unindented extends FilterInputStream {
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-        int count = in.read(bytes, offset, length);
+        int count = in.read(bytes, offset, Math.min(length, CACHED_BYTES));
         return count <= 0 ? count : compact(bytes, offset, offset + count) - offset;
     }
 

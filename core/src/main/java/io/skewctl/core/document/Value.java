@@ -150,7 +150,8 @@ public final class Value {
 
     /** Null when absent or empty, which Kubernetes does not tell apart. */
     public @Nullable String textOrNull() {
-        return text("").isEmpty() ? null : text();
+        String text = text("");
+        return text.isEmpty() ? null : text;
     }
 
     public List<String> strings() {
@@ -159,6 +160,9 @@ public final class Value {
 
     /** A map of text, sorted by key. A null value is the empty string, as it is in a label. */
     public Map<String, String> stringMap() {
+        if (isAbsent()) {
+            return Map.of();
+        }
         Map<String, String> map = new LinkedHashMap<>();
         Map<String, Value> sorted = new TreeMap<>();
         forEach(sorted::put);

@@ -1,10 +1,10 @@
 package io.skewctl.core.model;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Requirements that must all hold. */
 public record LabelSelector(List<Requirement> requirements) {
@@ -16,21 +16,24 @@ public record LabelSelector(List<Requirement> requirements) {
 
     public LabelSelector {
         // One order, so that equal selectors are equal values and share their counts.
-        requirements = requirements.stream()
-                .distinct()
-                .sorted(Comparator.comparing(Requirement::key).thenComparing(Requirement::operator))
-                .toList();
+        requirements = requirements.size() < 2
+                ? List.copyOf(requirements)
+                : requirements.stream()
+                        .distinct()
+                        .sorted(Comparator.comparing(Requirement::key).thenComparing(Requirement::operator))
+                        .toList();
     }
 
     public static LabelSelector of(Map<String, String> matchLabels) {
-        return new LabelSelector(matchLabels.entrySet().stream()
-                .map(label -> Requirement.equal(label.getKey(), label.getValue()))
-                .toList());
+        List<Requirement> requirements = new ArrayList<>();
+        matchLabels.forEach((key, value) -> requirements.add(Requirement.equal(key, value)));
+        return new LabelSelector(requirements);
     }
 
     public LabelSelector and(LabelSelector other) {
-        return new LabelSelector(Stream.concat(requirements.stream(), other.requirements.stream())
-                .toList());
+        List<Requirement> both = new ArrayList<>(requirements);
+        both.addAll(other.requirements);
+        return new LabelSelector(both);
     }
 
     public boolean isEmpty() {

@@ -4,8 +4,8 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.stream.IntStream;
 import org.apache.commons.io.input.ReadAheadInputStream;
 
@@ -15,11 +15,13 @@ import org.apache.commons.io.input.ReadAheadInputStream;
  * and lines keep their numbers.
  */
 public final class Unindented extends FilterInputStream {
-    private static final byte[] SPACES = " ".repeat(64).getBytes(StandardCharsets.US_ASCII);
+    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+    private static final long LINE_BREAKS = '\n' * EACH_BYTE;
+    private static final long SPACES = ' ' * EACH_BYTE;
     private static final int READ_AHEAD_BYTES = 1 << 20;
 
-    /** So much is still in the processor's cache after it has been read. */
-    private static final int CACHED_BYTES = 64 << 10;
+    /** Small enough to stay in the processor's cache. */
+    private final ByteBuffer source = ByteBuffer.allocate(64 << 10).order(ByteOrder.LITTLE_ENDIAN);
 
     private Unindented(InputStream in) {
         super(in);
@@ -41,21 +43,42 @@ public final class Unindented extends FilterInputStream {
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-        int count = in.read(bytes, offset, Math.min(length, CACHED_BYTES));
-        return count <= 0 ? count : compact(bytes, offset, offset + count) - offset;
+        int count = in.read(source.array(), 0, Math.min(length, source.capacity()));
+        return count <= 0 ? count : copy(count, ByteBuffer.wrap(bytes).order(source.order()), offset) - offset;
     }
 
-    /** Returns the new end. Some spaces stay, such as those near the end, which does no harm. */
-    private static int compact(byte[] bytes, int start, int end) {
-        int kept = start;
-        int next = start;
-        while (next < end) {
-            byte b = bytes[next++];
-            bytes[kept++] = b;
-            if (b == '\n' && next + SPACES.length <= end) {
-                next += Math.max(0, Arrays.mismatch(bytes, next, next + SPACES.length, SPACES, 0, SPACES.length));
+    /** Works on eight bytes at a time, and returns the end of the copy. The last few stay as they are. */
+    private int copy(int count, ByteBuffer target, int start) {
+        int from = 0;
+        int to = start;
+        while (from + 2 * Long.BYTES <= count) {
+            long word = source.getLong(from);
+            target.putLong(to, word);
+            int lineBreak = firstZeroByte(word ^ LINE_BREAKS);
+            int kept = Math.min(lineBreak + 1, Long.BYTES);
+            from += kept;
+            to += kept;
+            if (lineBreak < Long.BYTES) {
+                from = afterSpaces(from, count);
             }
         }
-        return kept;
+        target.put(to, source.array(), from, count - from);
+        return to + count - from;
+    }
+
+    private int afterSpaces(int start, int count) {
+        int at = start;
+        for (; at + Long.BYTES <= count; at += Long.BYTES) {
+            long others = source.getLong(at) ^ SPACES;
+            if (others != 0) {
+                return at + Long.numberOfTrailingZeros(others) / Byte.SIZE;
+            }
+        }
+        return at;
+    }
+
+    /** From 0 to 7, or 8 for none. Taking one from each byte sets the top bit of a zero, which did not have it. */
+    private static int firstZeroByte(long word) {
+        return Long.numberOfTrailingZeros((word - EACH_BYTE) & ~word & (0x80 * EACH_BYTE)) / Byte.SIZE;
     }
 }

@@ -53,7 +53,11 @@ final class Inventory implements ObjectStream.Sink {
         evidence.saw(kind, namespace);
         Instant newest = switch (kind) {
             case NODE -> nodes.add(id, object, nodeReader.read(object));
-            case POD -> pods.add(id, object, podReader.read(object));
+            case POD -> {
+                Pod pod = podReader.read(object);
+                provenance.sawPodOn(pod.nodeName());
+                yield pods.add(id, object, pod);
+            }
             case DEPLOYMENT, REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET, DAEMON_SET, JOB ->
                 controllers.add(id + "/" + kind, object, ControllerReader.read(kind, object, specs));
             default -> others.computeIfAbsent(kind, unused -> new Copies<>()).add(id, object, object);

@@ -61,17 +61,18 @@ final class Provenance {
     void saw(Kind kind, String name, Value object, Instant newest) {
         for (Part part : current) {
             part.newest = later(part.newest, newest);
-            if (kind == Kind.POD) {
-                String host = object.get("spec").get("nodeName").textOrNull();
-                if (host != null) {
-                    part.podHosts.add(host);
-                }
-            } else if (kind == Kind.NODE) {
+            if (kind == Kind.NODE) {
                 part.nodeUids.put(name, uid(object));
                 part.heartbeat = later(part.heartbeat, heartbeat(object));
             } else if (kind == Kind.NAMESPACE && name.equals("kube-system")) {
                 part.clusterId = uid(object);
             }
+        }
+    }
+
+    void sawPodOn(@Nullable String node) {
+        if (node != null) {
+            current.forEach(part -> part.podHosts.add(node));
         }
     }
 

@@ -111,12 +111,12 @@ public final class Decision {
             }
         }
         int beatable = 0;
-        for (int other = feasible.nextSetBit(0);
-                other >= 0 && beatable < sampleSize;
-                other = feasible.nextSetBit(other + 1)) {
-            boolean beats = absolute[other] > absolute[node];
+        for (int rival = feasible.nextSetBit(0);
+                rival >= 0 && beatable < sampleSize;
+                rival = feasible.nextSetBit(rival + 1)) {
+            boolean beats = absolute[rival] > absolute[node];
             for (int i = 0; beats && i < relatives.size(); i++) {
-                beats = relatives.get(i).noWorse(other, node);
+                beats = relatives.get(i).noWorse(/* node= */ rival, /* other= */ node);
             }
             beatable += beats ? 0 : 1;
         }

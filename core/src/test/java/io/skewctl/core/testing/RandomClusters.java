@@ -15,12 +15,20 @@ public final class RandomClusters {
     private final List<String> nodes = new ArrayList<>();
     private final Map<String, Integer> freeCpu = new HashMap<>();
 
-    private RandomClusters(long seed) {
+    private final int percentWaiting;
+
+    private RandomClusters(long seed, int percentWaiting) {
+        this.percentWaiting = percentWaiting;
         random = new Random(seed * 7919);
     }
 
     public static ClusterBuilder of(long seed) {
-        RandomClusters maker = new RandomClusters(seed);
+        return of(seed, 8);
+    }
+
+    /** {@code percentWaiting} of the workloads have a Pending pod. */
+    public static ClusterBuilder of(long seed, int percentWaiting) {
+        RandomClusters maker = new RandomClusters(seed, percentWaiting);
         for (int i = 0, count = 3 + maker.random.nextInt(7); i < count; i++) {
             maker.node("n" + i);
         }
@@ -77,7 +85,7 @@ public final class RandomClusters {
                     p.on(node);
                 }
             }
-            p.pending(chance(8) ? 1 : 0);
+            p.pending(chance(percentWaiting) ? 1 : 0);
         };
         switch (random.nextInt(10)) {
             case 0 -> cluster.barePods(id, pods);

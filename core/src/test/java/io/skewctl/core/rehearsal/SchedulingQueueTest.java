@@ -1,0 +1,156 @@
+package io.skewctl.core.rehearsal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skewctl.core.disruption.Obstacle;
+import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.model.Node;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.policy.SchedulerConfigs;
+import io.skewctl.core.scheduler.Feasibility;
+import io.skewctl.core.scheduler.Scheduler;
+import io.skewctl.core.testing.ClusterBuilder;
+import io.skewctl.core.testing.Planning;
+import io.skewctl.core.testing.RandomClusters;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** A step wakes only the Pending pods that it can affect, and must miss none. */
+class SchedulingQueueTest {
+    private static final int SEEDS = Integer.getInteger("seeds", 150);
+
+    private static Rehearsal opened(ClusterBuilder cluster) {
+        Rehearsal rehearsal = new Rehearsal(
+                new Scheduler(new Placement(cluster.snapshot()), SchedulerConfigs.defaults(KubeVersion.DEFAULT)));
+        rehearsal.open(Chance.EXPECTED);
+        return rehearsal;
+    }
+
+    private static Replica pod(Rehearsal rehearsal, String id) {
+        return rehearsal.placement().originals().stream()
+                .filter(pod -> pod.pod().id().equals(id))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Test
+    void afterAnyStepNoPendingPodCouldBindOrPreempt() {
+        int boundBySteps = 0;
+        for (int seed = 0; seed < SEEDS; seed++) {
+            Rehearsal rehearsal = opened(RandomClusters.of(seed, 90));
+            Placement placement = rehearsal.placement();
+            int waiting = placement.waiting().size();
+            Random random = new Random(seed);
+            for (int step = 0; step < 30; step++) {
+                int mark = placement.mark();
+                if (randomStep(rehearsal, random).isPresent()) {
+                    placement.rollBack(mark);
+                }
+                for (Replica pod : placement.waiting()) {
+                    assertThat(placement.present().stream().filter(node -> couldTake(rehearsal.scheduler(), pod, node)))
+                            .as("seed %d, step %d, %s", seed, step, pod)
+                            .isEmpty();
+                }
+            }
+            boundBySteps += waiting - placement.waiting().size();
+        }
+        assertThat(boundBySteps).isGreaterThan(SEEDS / 20);
+    }
+
+    private static Optional<Obstacle> randomStep(Rehearsal rehearsal, Random random) {
+        Placement placement = rehearsal.placement();
+        int node = random.nextInt(placement.nodes().size());
+        Chance chance = new SeededChance(random.nextInt(1000));
+        if (!placement.present().get(node)) {
+            return Optional.empty();
+        }
+        if (random.nextInt(4) == 0) {
+            return placement.cordoned().get(node) ? rehearsal.uncordon(node, chance) : rehearsal.cordon(node, chance);
+        }
+        List<Replica> movers = placement.movers(node);
+        return movers.isEmpty()
+                ? rehearsal.remove(node, chance)
+                : rehearsal.evict(movers.get(random.nextInt(movers.size())), chance);
+    }
+
+    /** The slow and obvious way. */
+    private static boolean couldTake(Scheduler scheduler, Replica pod, int node) {
+        Placement placement = scheduler.placement();
+        Feasibility now = scheduler.filter(pod.shape());
+        if (now.allows(node) || !now.isCurable(node)) {
+            return now.allows(node);
+        }
+        int mark = placement.mark();
+        List.copyOf(placement.residents(node)).stream()
+                .filter(other ->
+                        other.shape().spec().priority() < pod.shape().spec().priority())
+                .forEach(placement::delete);
+        boolean fits = scheduler.filter(pod.shape()).allows(node);
+        placement.rollBack(mark);
+        return fits;
+    }
+
+    @Test
+    void aPodThatLeavesItsZoneLetsOneThatShunsItOntoAnotherNodeThere() {
+        Rehearsal rehearsal = opened(new ClusterBuilder()
+                .node("a1", n -> n.zone("a"))
+                .node("a2", n -> n.zone("a").label("disk", "fast"))
+                .node("b1", n -> n.zone("b"))
+                .deployment("shop/noisy", p -> p.on("a1"))
+                .deployment(
+                        "shop/shy",
+                        p -> p.spec(Planning.apart("noisy", Node.ZONE))
+                                .spec("nodeSelector: {disk: fast}")
+                                .pending(1)));
+        assertThat(rehearsal.placement().waiting()).hasSize(1);
+
+        rehearsal.evict(pod(rehearsal, "shop/noisy-0"), Chance.expecting(2));
+
+        assertThat(pod(rehearsal, "shop/shy-0").node()).isEqualTo(1);
+    }
+
+    @Test
+    void aCordonThatTakesAwayTheEmptiestDomainLetsAPodIntoAnother() {
+        String spread = Planning.spread("web", Node.ZONE, 1).replace("maxSkew", "nodeTaintsPolicy: Honor, maxSkew");
+        Rehearsal rehearsal = opened(new ClusterBuilder()
+                .node("a1", n -> n.zone("a"))
+                .node("b1", n -> n.zone("b").cpu("500m"))
+                .deployment(
+                        "shop/web",
+                        p -> p.requests("1", "1Gi").spec(spread).on("a1").pending(1)));
+        assertThat(rehearsal.placement().waiting()).hasSize(1);
+
+        rehearsal.cordon(1, Chance.EXPECTED);
+
+        assertThat(pod(rehearsal, "shop/web-1").node()).isZero();
+    }
+
+    @Test
+    void aNomineeThatLandsElsewhereFreesTheRoomThatWasHeldForIt() {
+        Rehearsal rehearsal = opened(new ClusterBuilder()
+                .node("n1", n -> n.cpu("4").label("disk", "fast"))
+                .node("n2", n -> n.cpu("4"))
+                .node("n3", n -> n.cpu("2").label("disk", "slow"))
+                .barePods("shop/stays", p -> p.requests("2", "1Gi").on("n1"))
+                .deployment("shop/goes", p -> p.requests("2", "1Gi").on("n2"))
+                .barePods(
+                        "shop/large",
+                        p -> p.requests("3", "1Gi")
+                                .merge("status: {nominatedNodeName: n1}")
+                                .pending(1))
+                .barePods(
+                        "shop/small",
+                        p -> p.requests("1", "1Gi")
+                                .spec("nodeSelector: {disk: fast}")
+                                .pending(1)));
+        assertThat(rehearsal.placement().waiting()).hasSize(2);
+
+        rehearsal.evict(pod(rehearsal, "shop/goes-0"), Chance.expecting(2));
+
+        assertThat(pod(rehearsal, "shop/large-0").node()).isEqualTo(1);
+        assertThat(pod(rehearsal, "shop/small-0").node()).isZero();
+    }
+}

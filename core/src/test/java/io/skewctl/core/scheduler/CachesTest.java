@@ -1,0 +1,68 @@
+package io.skewctl.core.scheduler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.placement.NodeTable;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.policy.SchedulerConfig;
+import io.skewctl.core.policy.SchedulerConfigs;
+import io.skewctl.core.testing.ClusterBuilder;
+import io.skewctl.core.testing.RandomClusters;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** A scheduler that has followed a placement through many changes agrees with one that has never seen it. */
+class CachesTest {
+    private static final SchedulerConfig CONFIG = SchedulerConfigs.defaults(KubeVersion.DEFAULT);
+
+    @Test
+    void throughRandomMovesAndRollBacks() {
+        for (int seed = 0; seed < Integer.getInteger("seeds", 40); seed++) {
+            Placement placement = new Placement(RandomClusters.of(seed).snapshot());
+            Scheduler old = new Scheduler(placement, CONFIG);
+            Random random = new Random(seed);
+            for (int move = 0; move < 40; move++) {
+                Replica pod = placement
+                        .originals()
+                        .get(random.nextInt(placement.originals().size()));
+                switch (random.nextInt(8)) {
+                    case 0 -> placement.rollBack(0);
+                    case 1 -> placement.delete(pod);
+                    default ->
+                        placement.bind(pod, random.nextInt(placement.nodes().size()));
+                }
+                assertThat(scores(old, pod))
+                        .as("seed %d, move %d", seed, move)
+                        .isEqualTo(scores(new Scheduler(placement, CONFIG), pod));
+            }
+        }
+    }
+
+    @Test
+    void withMoreSizesThanAreRemembered() {
+        ClusterBuilder cluster =
+                new ClusterBuilder().node("small", n -> n.cpu("505m")).node("large", n -> n.cpu("2"));
+        for (int size = 1; size <= ScoreCache.MOST_SIZES + 10; size++) {
+            String cpu = size + "m";
+            cluster.barePods(
+                    "shop/size" + (1000 + size), p -> p.requests(cpu, "1Mi").pending(1));
+        }
+        Placement placement = new Placement(cluster.snapshot());
+        Scheduler old = new Scheduler(placement, CONFIG);
+
+        for (Replica pod : placement.originals()) {
+            assertThat(scores(old, pod))
+                    .hasSize(pod.shape().request(NodeTable.CPU) <= 505 ? 2 : 1)
+                    .isEqualTo(scores(new Scheduler(placement, CONFIG), pod));
+        }
+    }
+
+    private static Map<Integer, Map<String, Integer>> scores(Scheduler scheduler, Replica pod) {
+        Decision decision = scheduler.decide(pod.shape());
+        return decision.feasible().boxed().collect(Collectors.toMap(node -> node, decision::scores));
+    }
+}

@@ -4,7 +4,8 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.stream.IntStream;
 import org.apache.commons.io.input.ReadAheadInputStream;
@@ -15,13 +16,14 @@ import org.apache.commons.io.input.ReadAheadInputStream;
  * and lines keep their numbers.
  */
 public final class Unindented extends FilterInputStream {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
     private static final long LINE_BREAKS = '\n' * EACH_BYTE;
     private static final long SPACES = ' ' * EACH_BYTE;
     private static final int READ_AHEAD_BYTES = 1 << 20;
 
     /** Small enough to stay in the processor's cache. */
-    private final ByteBuffer source = ByteBuffer.allocate(64 << 10).order(ByteOrder.LITTLE_ENDIAN);
+    private final byte[] source = new byte[64 << 10];
 
     private Unindented(InputStream in) {
         super(in);
@@ -43,17 +45,17 @@ public final class Unindented extends FilterInputStream {
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-        int count = in.read(source.array(), 0, Math.min(length, source.capacity()));
-        return count <= 0 ? count : copy(count, ByteBuffer.wrap(bytes).order(source.order()), offset) - offset;
+        int count = in.read(source, 0, Math.min(length, source.length));
+        return count <= 0 ? count : copy(count, bytes, offset) - offset;
     }
 
     /** Works on eight bytes at a time, and returns the end of the copy. The last few stay as they are. */
-    private int copy(int count, ByteBuffer target, int start) {
+    private int copy(int count, byte[] target, int start) {
         int from = 0;
         int to = start;
-        while (from + 2 * Long.BYTES <= count) {
-            long word = source.getLong(from);
-            target.putLong(to, word);
+        while (from + Long.BYTES <= count) {
+            long word = (long) WORDS.get(source, from);
+            WORDS.set(target, to, word);
             int lineBreak = firstZeroByte(word ^ LINE_BREAKS);
             int kept = Math.min(lineBreak + 1, Long.BYTES);
             from += kept;
@@ -62,14 +64,14 @@ public final class Unindented extends FilterInputStream {
                 from = afterSpaces(from, count);
             }
         }
-        target.put(to, source.array(), from, count - from);
+        System.arraycopy(source, from, target, to, count - from);
         return to + count - from;
     }
 
     private int afterSpaces(int start, int count) {
         int at = start;
         for (; at + Long.BYTES <= count; at += Long.BYTES) {
-            long others = source.getLong(at) ^ SPACES;
+            long others = (long) WORDS.get(source, at) ^ SPACES;
             if (others != 0) {
                 return at + Long.numberOfTrailingZeros(others) / Byte.SIZE;
             }

@@ -3,7 +3,6 @@ package io.skewctl.core.model;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -103,11 +102,13 @@ public record Node(
     }
 
     private @Nullable String firstLabel(List<String> keys) {
-        return keys.stream()
-                .map(labels::get)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        for (String key : keys) {
+            String value = labels.get(key);
+            if (value != null) {
+                return value;
+            }
+        }
+        return null;
     }
 
     /** A Ready node that has just registered. */

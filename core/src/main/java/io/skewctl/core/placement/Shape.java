@@ -1,5 +1,6 @@
 package io.skewctl.core.placement;
 
+import io.skewctl.core.model.Container;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Taint;
@@ -32,10 +33,21 @@ public final class Shape {
         requests[NodeTable.PODS] = 1;
         scoredOnNode = nodes.vector(sample.held().scoredOnNode());
         toleratesCordon = Taint.CORDON.isToleratedBy(spec().tolerations());
-        holdsPortsOrVolumes = spec().volumes().stream()
-                        .anyMatch(volume -> !(volume instanceof Volume.EmptyDir || volume instanceof Volume.HostPath))
-                || spec().demand().allContainers().stream()
-                        .anyMatch(container -> !container.hostPorts().isEmpty());
+        holdsPortsOrVolumes = holdsPortsOrVolumes(spec());
+    }
+
+    private static boolean holdsPortsOrVolumes(PodSpec spec) {
+        for (Volume volume : spec.volumes()) {
+            if (!(volume instanceof Volume.EmptyDir || volume instanceof Volume.HostPath)) {
+                return true;
+            }
+        }
+        for (Container container : spec.demand().allContainers()) {
+            if (!container.hostPorts().isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public int id() {

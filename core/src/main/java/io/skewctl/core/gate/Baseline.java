@@ -1,15 +1,12 @@
 package io.skewctl.core.gate;
 
-import io.skewctl.core.document.Documents;
+import io.skewctl.core.document.SavedResult;
 import io.skewctl.core.document.Value;
 import io.skewctl.core.report.Check.Earlier;
-import io.skewctl.core.report.Header;
-import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.Severity;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -21,19 +18,8 @@ import java.util.Map;
  */
 public record Baseline(Map<String, Earlier> findings, boolean partial) {
     public static Baseline read(Path file) {
-        List<Value> documents = Documents.read(file);
-        Value kind = documents.size() == 1 && documents.get(0).isObject()
-                ? documents.get(0).get("kind")
-                : null;
-        if (kind == null || !kind.text("").equals("Analysis")) {
-            throw new InputException(file + ": this is not a baseline"
-                    + (kind == null || kind.isAbsent() ? "" : ": its kind is " + kind.text("") + ", not Analysis")
-                    + ". Save one with: skewctl analyze SNAPSHOT -o json --output-file baseline.json");
-        }
-        Value analysis = documents.get(0);
-        if (!analysis.get("apiVersion").text(Header.API_VERSION).equals(Header.API_VERSION)) {
-            throw analysis.get("apiVersion").expected(Header.API_VERSION);
-        }
+        Value analysis = SavedResult.read(
+                file, "Analysis", "baseline", "skewctl analyze SNAPSHOT -o json --output-file baseline.json");
         if (!analysis.get("findings").isList()) {
             throw analysis.get("findings").expected("a list of findings");
         }

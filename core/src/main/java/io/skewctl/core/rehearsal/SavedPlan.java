@@ -1,9 +1,7 @@
 package io.skewctl.core.rehearsal;
 
-import io.skewctl.core.document.Documents;
+import io.skewctl.core.document.SavedResult;
 import io.skewctl.core.document.Value;
-import io.skewctl.core.report.Header;
-import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.NodeOwner;
 import io.skewctl.core.report.Step;
 import java.nio.file.Path;
@@ -19,17 +17,7 @@ import java.util.Set;
 public record SavedPlan(List<Step> steps, Set<String> drained) {
 
     public static SavedPlan read(Path file) {
-        List<Value> documents = Documents.read(file);
-        if (documents.size() != 1
-                || !documents.get(0).isObject()
-                || !documents.get(0).get("kind").text("").equals("Plan")) {
-            throw new InputException(
-                    file + ": this is not a plan. Save one with: skewctl plan -o json --output-file plan.json");
-        }
-        Value plan = documents.get(0);
-        if (!plan.get("apiVersion").text(Header.API_VERSION).equals(Header.API_VERSION)) {
-            throw plan.get("apiVersion").expected(Header.API_VERSION);
-        }
+        Value plan = SavedResult.read(file, "Plan", "plan", "skewctl plan -o json --output-file plan.json");
         if (!plan.get("steps").isList()) {
             throw plan.get("steps").expected("a list of steps");
         }

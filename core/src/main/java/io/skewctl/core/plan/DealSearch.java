@@ -4,13 +4,9 @@ import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.packing.Problem;
 import io.skewctl.core.packing.Solution;
 import io.skewctl.core.placement.Placement;
-import io.skewctl.core.placement.Replica;
-import io.skewctl.core.placement.Shape;
 import io.skewctl.core.rehearsal.Cue;
-import io.skewctl.core.rehearsal.Forecast;
 import io.skewctl.core.rehearsal.Prover;
 import io.skewctl.core.rehearsal.Verdict;
-import io.skewctl.core.report.Steer;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,14 +14,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Finds the best deal for one group that survives rehearsal: it shrinks each proposal until it holds, then tries for more. */
 final class DealSearch {
@@ -36,7 +29,8 @@ final class DealSearch {
     private final Placement placement;
     private final Proposal proposal;
     private final NodeGroup group;
-    private final ToDoubleFunction<Shape> size;
+    private final PodSizes sizes;
+    private final Retreat retreat;
     private final Map<Integer, Draining.Failure> reasons = new HashMap<>();
     private final Set<Deal> tried = new HashSet<>();
     private long limit;
@@ -50,7 +44,8 @@ final class DealSearch {
         placement = draft.placement;
         this.proposal = proposal;
         group = proposal.group;
-        size = Draining.sizes(placement);
+        sizes = new PodSizes(placement);
+        retreat = new Retreat(draft, sizes);
     }
 
     /** Leaves the draft as it was. */
@@ -108,14 +103,10 @@ final class DealSearch {
     private List<Integer> emptiestFirst() {
         Map<Integer, Double> loads = group.nodes().stream()
                 .filter(node -> group.problem().host(slotOf(node)).removable())
-                .collect(Collectors.toMap(node -> node, node -> volume(placement.movers(node).stream())));
+                .collect(Collectors.toMap(node -> node, node -> sizes.total(placement.movers(node).stream())));
         return loads.keySet().stream()
                 .sorted(Comparator.<Integer>comparingDouble(loads::get).thenComparing(node -> node))
                 .toList();
-    }
-
-    private double volume(Stream<Replica> pods) {
-        return pods.mapToDouble(pod -> size.applyAsDouble(pod.shape())).sorted().sum();
     }
 
     private boolean wouldImprove(Deal deal) {
@@ -139,68 +130,8 @@ final class DealSearch {
                 return;
             }
             outcome.failures().forEach(failure -> reasons.putIfAbsent(failure.node(), failure));
-            deal = deal.keeping(nodesToKeep(outcome, fromTheEnd));
+            deal = deal.keeping(retreat.nodesToKeep(outcome, fromTheEnd));
         }
-    }
-
-    /** The nodes of pods that can never move, or else just enough nodes to make room for the pods that were left over. */
-    private BitSet nodesToKeep(Outcome outcome, boolean fromTheEnd) {
-        Deal deal = outcome.deal();
-        BitSet keep = hopeless(outcome);
-        List<Draining.Failure> crowdedOut = outcome.failures().stream()
-                .filter(failure -> !keep.get(failure.node()))
-                .toList();
-        if (fromTheEnd) {
-            keep.set(keep.isEmpty() ? deal.remove().get(deal.remove().size() - 1) : keep.nextSetBit(0));
-            return keep;
-        }
-        long overLimit = crowdedOut.stream()
-                .filter(failure -> failure.obstacle().code().equals(Blockers.LIMIT))
-                .count();
-        if (overLimit > 0) {
-            for (int i = deal.remove().size() - 1; i >= 0 && overLimit > 0; i--) {
-                keep.set(deal.remove().get(i));
-                overLimit -= crowdedOut.get(0).pod() == null
-                        ? 1
-                        : placement.movers(deal.remove().get(i)).size();
-            }
-            return keep;
-        }
-        double leftOver = volume(crowdedOut.stream().map(Draining.Failure::pod).filter(Objects::nonNull));
-        long wanted = Math.max((long) Math.ceil(leftOver), deal.remove().size() / 100 + 1) - keep.cardinality();
-        crowdedOut.stream()
-                .mapToInt(Draining.Failure::node)
-                .distinct()
-                .limit(Math.max(0, wanted))
-                .forEach(keep::set);
-        // One pod that is unlucky in a replay stands for others, which a large group cannot afford to find one by one.
-        for (int i = deal.remove().size() - 1;
-                !crowdedOut.isEmpty() && keep.cardinality() < deal.remove().size() / 100;
-                i--) {
-            keep.set(deal.remove().get(i));
-        }
-        return keep;
-    }
-
-    /** The nodes whose failed pod would fail even if it were the first to go. */
-    private BitSet hopeless(Outcome outcome) {
-        BitSet hopeless = new BitSet();
-        int mark = placement.mark();
-        outcome.deal()
-                .add()
-                .forEach(added ->
-                        placement.join(placement.nodes().numberOf(added.node().name())));
-        outcome.deal().remove().forEach(node -> placement.setCordoned(node, draft.policy.steer() != Steer.NONE));
-        for (Draining.Failure failure : outcome.failures()) {
-            if (failure.pod() != null
-                    && !hopeless.get(failure.node())
-                    && !failure.obstacle().code().equals(Blockers.LIMIT)) {
-                Forecast forecast = draft.rehearsal.forecast(failure.pod());
-                hopeless.set(failure.node(), forecast.obstacle().isPresent() || forecast.couldLandOn(failure.node()));
-            }
-        }
-        placement.rollBack(mark);
-        return hopeless;
     }
 
     /** Makes the deal the best one if it holds, and else says why not, if it found out. */

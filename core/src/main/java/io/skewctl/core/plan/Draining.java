@@ -2,25 +2,18 @@ package io.skewctl.core.plan;
 
 import io.skewctl.core.disruption.Obstacle;
 import io.skewctl.core.model.Pod;
-import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
-import io.skewctl.core.placement.Shape;
 import io.skewctl.core.report.Steer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,30 +109,11 @@ final class Draining {
         outcome.ifPresent(obstacle -> failures.add(new Failure(node, null, obstacle)));
     }
 
-    /** The largest share of an average node that the pod takes in any resource. */
-    static ToDoubleFunction<Shape> sizes(Placement placement) {
-        NodeTable table = placement.nodes();
-        int existing = placement.snapshot().nodes().size();
-        double[] average = IntStream.range(0, table.resources().size())
-                .mapToDouble(resource -> Arrays.stream(table.allocatable(resource), 0, existing)
-                        .filter(a -> a > 0)
-                        .average()
-                        .orElse(1))
-                .toArray();
-        Map<Shape, Double> sizes = new HashMap<>();
-        return pod -> sizes.computeIfAbsent(
-                pod,
-                unused -> IntStream.range(0, average.length)
-                        .mapToDouble(r -> pod.request(r) / average[r])
-                        .max()
-                        .orElse(0));
-    }
-
     private Collection<List<Replica>> bands(Order order) {
-        ToDoubleFunction<Shape> size = sizes(placement);
+        PodSizes sizes = new PodSizes(placement);
         // Pods with one target follow each other, which saves cordons.
         Comparator<Replica> first = targets.isEmpty()
-                ? Comparator.comparingDouble(pod -> -size.applyAsDouble(pod.shape()))
+                ? Comparator.comparingDouble(pod -> -sizes.of(pod))
                 : Comparator.comparingInt(pod -> targets.getOrDefault(pod.pod(), -1));
         return nodes.stream()
                 .mapToObj(node -> placement.movers(node))
@@ -147,7 +121,7 @@ final class Draining {
                 .filter(Replica::isSettled)
                 .sorted(first.thenComparing(Replica.BY_NAME))
                 .collect(Collectors.groupingBy(
-                        pod -> order.bandOf(size.applyAsDouble(pod.shape())), LinkedHashMap::new, Collectors.toList()))
+                        pod -> order.bandOf(sizes.of(pod)), LinkedHashMap::new, Collectors.toList()))
                 .values();
     }
 

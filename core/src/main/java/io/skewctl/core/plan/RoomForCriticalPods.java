@@ -93,10 +93,8 @@ final class RoomForCriticalPods {
                 return false;
             }
         }
-        List<Replica> ordinary = placement.residents(node).stream()
-                .filter(Replica::holdsNode)
-                .sorted(Replica.BY_NAME)
-                .toList();
+        List<Replica> ordinary =
+                placement.movers(node).stream().sorted(Replica.BY_NAME).toList();
         preemption
                 .inTheWay(critical.shape(), node, ordinary)
                 .forEach(pod -> draft.protects(pod, Scope.ALL)

@@ -5,14 +5,12 @@ import io.skewctl.core.cost.Market;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
-import io.skewctl.core.placement.Shape;
 import io.skewctl.core.policy.Policy;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -24,9 +22,9 @@ public final class PlainDrain {
         Draft draft = Baseline.draft(snapshot, List.of());
         Placement placement = draft.placement;
         Removability removability = new Removability(draft);
-        ToDoubleFunction<Shape> size = Draining.sizes(placement);
+        PodSizes sizes = new PodSizes(placement);
         Comparator<Integer> emptiestFirst = Comparator.comparingDouble(node -> placement.movers(node).stream()
-                .mapToDouble(pod -> size.applyAsDouble(pod.shape()))
+                .mapToDouble(pod -> sizes.of(pod))
                 .sum());
         Map<String, List<Integer>> pools = placement.present().stream()
                 .boxed()

@@ -1,0 +1,42 @@
+package io.skewctl.core.plan;
+
+import io.skewctl.core.placement.NodeTable;
+import io.skewctl.core.placement.Placement;
+import io.skewctl.core.placement.Replica;
+import io.skewctl.core.placement.Shape;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One number for how large a pod is: the largest share of an average node that it takes in any resource. */
+final class PodSizes {
+    private final double[] average;
+    private final Map<Shape, Double> sizes = new HashMap<>();
+
+    PodSizes(Placement placement) {
+        NodeTable table = placement.nodes();
+        int existing = placement.snapshot().nodes().size();
+        average = IntStream.range(0, table.resources().size())
+                .mapToDouble(resource -> Arrays.stream(table.allocatable(resource), 0, existing)
+                        .filter(amount -> amount > 0)
+                        .average()
+                        .orElse(1))
+                .toArray();
+    }
+
+    double of(Replica pod) {
+        return sizes.computeIfAbsent(
+                pod.shape(),
+                shape -> IntStream.range(0, average.length)
+                        .mapToDouble(resource -> shape.request(resource) / average[resource])
+                        .max()
+                        .orElse(0));
+    }
+
+    /** Sorted first, so that rounding does not depend on the order of the pods. */
+    double total(Stream<Replica> pods) {
+        return pods.mapToDouble(this::of).sorted().sum();
+    }
+}

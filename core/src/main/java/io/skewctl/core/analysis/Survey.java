@@ -28,7 +28,6 @@ final class Survey {
     final NodeTable nodes;
     final Thresholds thresholds;
     final Roles roles;
-
     final ReservedNodes reserved;
     final List<PeerGroup> peerGroups;
 

@@ -1,6 +1,5 @@
 package io.skewctl.core.document;
 
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -15,7 +14,7 @@ import org.apache.commons.io.input.ReadAheadInputStream;
  * which sets the pace of loading, would look at them one by one. No JSON string holds a line break, so none is changed,
  * and lines keep their numbers.
  */
-public final class Unindented extends FilterInputStream {
+public final class Unindented extends InputStream {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
     private static final long LINE_BREAKS = '\n' * EACH_BYTE;
@@ -25,8 +24,10 @@ public final class Unindented extends FilterInputStream {
     /** Small enough to stay in the processor's cache. */
     private final byte[] source = new byte[64 << 10];
 
+    private final InputStream in;
+
     private Unindented(InputStream in) {
-        super(in);
+        this.in = in;
     }
 
     /** Reads and unindents JSON in UTF-8 on a thread of its own, until it is closed. Anything else stays as it is. */
@@ -41,6 +42,17 @@ public final class Unindented extends FilterInputStream {
                 .setInputStream(new Unindented(in))
                 .setBufferSize(READ_AHEAD_BYTES)
                 .get();
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+
+    /** A byte at a time, nothing is left out. */
+    @Override
+    public int read() throws IOException {
+        return in.read();
     }
 
     @Override

@@ -67,13 +67,8 @@ final class CoverageRules {
                 unseen += Math.max(0, reported - held.getOrDefault(id, 0));
             }
         }
-        boolean clearly = unseen > FEW_PODS
-                && unseen * 100
-                        > FEW_PERCENT
-                                * (unseen
-                                        + pods.stream()
-                                                .filter(pod -> !pod.isFinished())
-                                                .count());
+        long expected = unseen + pods.stream().filter(pod -> !pod.isFinished()).count();
+        boolean clearly = unseen > FEW_PODS && unseen * 100 > expected * FEW_PERCENT;
         return clearly ? "its controllers report " + unseen + " pods that it does not hold" : null;
     }
 

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the built-in controllers that a snapshot lacks, from the pods that name them. */
 final class InferredOwners {
-
     private static final List<String> POD_OWNERS =
             List.of("ReplicaSet", "StatefulSet", "DaemonSet", "ReplicationController", "Job");
 

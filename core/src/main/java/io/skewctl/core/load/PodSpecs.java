@@ -51,7 +51,6 @@ final class PodSpecs {
             return known;
         }
         PodSpec converted = convert(spec, volumes, new PodAffinityReader(namespace, labels));
-
         specs.put(key, converted);
         if (spec.get("priority").isAbsent()) {
             withoutPriority.add(converted);

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param annotations only {@link Annotations#OF_NODES}
  * @param ready its Ready condition is {@code True} or absent
- *
  * @param kubeletVersion such as {@code v1.34.3}; empty when not reported
  */
 public record Node(

@@ -66,7 +66,9 @@ public record Snapshot(
     /** Whether the Cluster Autoscaler is among its workloads. A managed control plane hides its own. */
     public boolean runsClusterAutoscaler() {
         return controllers.keySet().stream()
-                .anyMatch(owner -> owner.is("Deployment") && owner.name().contains("cluster-autoscaler"));
+                        .anyMatch(
+                                owner -> owner.is("Deployment") && owner.name().contains("cluster-autoscaler"))
+                || pods.stream().anyMatch(pod -> pod.name().contains("cluster-autoscaler"));
     }
 
     /** The same snapshot, with only these of its nodes and pods. */

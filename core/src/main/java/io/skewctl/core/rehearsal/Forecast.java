@@ -50,7 +50,6 @@ public final class Forecast {
     public BitSet rivals(IntPredicate welcome) {
         BitSet rivals = new BitSet();
         for (Decision decision : decisions) {
-
             int best = decision.feasible()
                     .filter(welcome)
                     .map(decision::total)

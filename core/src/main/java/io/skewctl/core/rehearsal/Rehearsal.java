@@ -100,7 +100,7 @@ public final class Rehearsal {
         boolean overfull =
                 IntStream.range(0, placement.nodes().resources().size()).anyMatch(r -> placement.free(r, node) < 0);
         return Obstacle.when(overfull, "NodeResourcesFit", () -> "its DaemonSets would not all fit on it")
-                .or(() -> react(node, Dependence::onNodes, chance));
+                .or(() -> react(node, Dependence::onOtherNodes, chance));
     }
 
     public Optional<Obstacle> remove(int node, Chance chance) {
@@ -109,13 +109,12 @@ public final class Rehearsal {
             return occupied;
         }
         placement.remove(node);
-        return react(Replica.NOWHERE, Dependence::onNodes, chance);
+        return react(Replica.NOWHERE, Dependence::onOtherNodes, chance);
     }
 
     /** A pod that would have to leave before the node could go. */
     public Optional<Obstacle> occupantOf(int node) {
-        return placement.residents(node).stream()
-                .filter(Replica::holdsNode)
+        return placement.movers(node).stream()
                 .min(Comparator.comparing(pod -> pod.pod().id()))
                 .map(pod -> new Obstacle(
                         "Occupied", "the node would hold " + (pod.isOriginal() ? "" : "the replacement of ") + pod));
@@ -200,10 +199,10 @@ public final class Rehearsal {
         int from = pod.node();
         Shape replacement = scheduler.replacementOf(pod);
         work += placement.nodes().size() + OVERHEAD;
-        Predicate<Dependence> swayed = dependence -> dependence.on(pod.shape()) || dependence.on(replacement);
+        Predicate<Dependence> affects = dependence -> dependence.on(pod.shape()) || dependence.on(replacement);
         placement.terminate(pod);
         Optional<Obstacle> obstacle =
-                timing == Chance.Timing.GONE ? Optional.empty() : react(Replica.NOWHERE, swayed, others);
+                timing == Chance.Timing.GONE ? Optional.empty() : react(Replica.NOWHERE, affects, others);
         if (obstacle.isPresent()) {
             return obstacle;
         }
@@ -215,7 +214,7 @@ public final class Rehearsal {
                         new Obstacle("Preemption", "its replacement would find no room and preempt other pods"));
             }
             placement.delete(pod);
-            obstacle = timing == Chance.Timing.GONE ? Optional.empty() : react(from, swayed, others);
+            obstacle = timing == Chance.Timing.GONE ? Optional.empty() : react(from, affects, others);
             if (obstacle.isPresent()) {
                 return obstacle;
             }
@@ -226,7 +225,7 @@ public final class Rehearsal {
         }
         placement.bind(placement.create(pod.pod(), replacement), landing.land(scheduler, replacement, feasible));
         placement.delete(pod);
-        return react(from, swayed, others);
+        return react(from, affects, others);
     }
 
     private boolean wouldPreempt(Shape pod) {
@@ -240,8 +239,8 @@ public final class Rehearsal {
                 .orElse(new Obstacle("NoOtherNode", "there is no other node for its replacement"));
     }
 
-    private Optional<Obstacle> react(int opened, Predicate<Dependence> swayed, Chance chance) {
+    private Optional<Obstacle> react(int opened, Predicate<Dependence> affects, Chance chance) {
         work += (long) placement.waiting().size() * OVERHEAD / 3;
-        return queue.react(new SchedulingQueue.Change(opened, swayed), chance);
+        return queue.react(new SchedulingQueue.Change(opened, affects), chance);
     }
 }

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The pods that wait for a node, and take any room that opens. */
 final class SchedulingQueue {
-
     private final Scheduler scheduler;
     private final Placement placement;
     private final Preemption preemption;
@@ -36,10 +35,11 @@ final class SchedulingQueue {
      * What has changed since no waiting pod could bind or preempt. Only that needs another look.
      *
      * @param opened a node that may have more room than it had, or {@link Replica#NOWHERE}
-     * @param sways whether a pod that depends on this may have new prospects on any node
+     * @param affects whether a pod that depends on this may have new prospects on any node
      */
-    record Change(int opened, Predicate<Dependence> sways) {
-        static final Change ANY = new Change(Replica.NOWHERE, dependence -> true);
+    record Change(int opened, Predicate<Dependence> affects) {
+        /** Before the first look, every pod may have prospects anywhere. */
+        static final Change UNKNOWN = new Change(Replica.NOWHERE, dependence -> true);
     }
 
     SchedulingQueue(Scheduler scheduler) {
@@ -59,7 +59,7 @@ final class SchedulingQueue {
         return preemption;
     }
 
-    /** How often a node has been looked at for a waiting pod. */
+    /** How often a step has had a node looked at for a waiting pod. */
     long nodesAsked() {
         return nodesAsked;
     }
@@ -80,9 +80,9 @@ final class SchedulingQueue {
 
     /** Binds and preempts until nothing more can happen, as the cluster will before a plan's first step. */
     void open(Chance chance) {
-        for (Replica preemptor = bindAll(Change.ANY, chance);
+        for (Replica preemptor = bindAll(Change.UNKNOWN, chance);
                 preemptor != null;
-                preemptor = bindAll(Change.ANY, chance)) {
+                preemptor = bindAll(Change.UNKNOWN, chance)) {
             int[] options = preemptionOptions(preemptor);
             int node = options[chance.pick(options.length)];
             for (Replica victim : preemption.victims(preemptor.shape(), node)) {
@@ -117,27 +117,27 @@ final class SchedulingQueue {
     /** Binds every pod that fits, and returns one of the rest that would preempt. */
     private @Nullable Replica bindAll(Change change, Chance chance) {
         BitSet opened = new BitSet();
-        note(opened, change.opened());
+        addIfAny(opened, change.opened());
         List<Shape> bound = new ArrayList<>();
         while (true) {
             Map<Replica, BitSet> woken = new LinkedHashMap<>();
             for (Replica pod : contenders()) {
                 Dependence dependence = scheduler.dependenceOf(pod.shape());
-                boolean swayed =
-                        change.sways().test(dependence) || bound.stream().anyMatch(dependence::on);
-                BitSet reach = swayed ? placement.present() : opened;
+                boolean affected =
+                        change.affects().test(dependence) || bound.stream().anyMatch(dependence::on);
+                BitSet reach = affected ? placement.present() : opened;
                 if (!reach.isEmpty()) {
                     woken.put(pod, reach);
-                    nodesAsked += reach.cardinality();
+                    nodesAsked += change.equals(Change.UNKNOWN) ? 0 : reach.cardinality();
                 }
             }
-            List<Replica> fitting = those(
+            List<Replica> fitting = passing(
                             woken,
                             (pod, reach) ->
                                     !scheduler.filter(pod).nodesAmong(reach).isEmpty())
                     .toList();
             if (fitting.isEmpty()) {
-                return those(woken, (pod, reach) -> preemption.options(pod, reach).length > 0)
+                return passing(woken, (pod, reach) -> preemption.options(pod, reach).length > 0)
                         .findFirst()
                         .orElse(null);
             }
@@ -146,17 +146,17 @@ final class SchedulingQueue {
             placement.bind(next, chance.land(scheduler.decide(next)));
             bound.add(next.shape());
             // If it landed elsewhere, the room that was held for it is free.
-            note(opened, next.nominatedNode());
+            addIfAny(opened, next.nominatedNode());
         }
     }
 
-    private static void note(BitSet opened, int node) {
+    private static void addIfAny(BitSet opened, int node) {
         if (node >= 0) {
             opened.set(node);
         }
     }
 
-    private static Stream<Replica> those(Map<Replica, BitSet> woken, BiPredicate<Shape, BitSet> test) {
+    private static Stream<Replica> passing(Map<Replica, BitSet> woken, BiPredicate<Shape, BitSet> test) {
         return woken.entrySet().stream()
                 .filter(pod -> test.test(pod.getKey().shape(), pod.getValue()))
                 .map(Map.Entry::getKey);

@@ -45,15 +45,15 @@ final class Cells {
     }
 
     /** By node, the value of whichever of the {@code chosen} nodes shares its cell, or 0 if none does. */
-    int[] spread(BitSet chosen, IntUnaryOperator value) {
+    int[] byNode(BitSet chosen, IntUnaryOperator value) {
         int[] byCell = new int[size];
         for (int node = chosen.nextSetBit(0); node >= 0; node = chosen.nextSetBit(node + 1)) {
             byCell[cells[node]] = value.applyAsInt(node);
         }
-        int[] byNode = new int[cells.length];
+        int[] values = new int[cells.length];
         for (int node = 0; node < cells.length; node++) {
-            byNode[node] = byCell[cells[node]];
+            values[node] = byCell[cells[node]];
         }
-        return byNode;
+        return values;
     }
 }

@@ -78,7 +78,9 @@ final class Claims {
     /** The pod's ReadWriteOncePod claims. */
     List<String> exclusiveOf(Shape pod) {
         return of(pod).stream()
-                .filter(use -> use.claim() != null && use.claim().accessModes().contains("ReadWriteOncePod"))
+                .filter(use -> !use.ephemeral()
+                        && use.claim() != null
+                        && use.claim().accessModes().contains("ReadWriteOncePod"))
                 .map(Use::name)
                 .toList();
     }

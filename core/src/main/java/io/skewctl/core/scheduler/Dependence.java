@@ -7,11 +7,11 @@ import java.util.List;
 /**
  * What, away from a node, can decide whether a pod fits on it.
  *
- * @param pods those that its required affinity terms, hard spread constraints and ReadWriteOncePod claims count
- * @param onNodes whether a node that comes or goes can
- * @param onCordons whether a cordon can
+ * @param pods the pods that its required affinity terms and hard spread constraints count, or that share its claims
+ * @param onOtherNodes whether anything does, so that a node's coming or going may matter too
+ * @param onCordons whether a cordon on another node may matter
  */
-public record Dependence(List<PodCounts> pods, boolean onNodes, boolean onCordons) {
+public record Dependence(List<PodCounts> pods, boolean onOtherNodes, boolean onCordons) {
     public boolean on(Shape other) {
         for (PodCounts counted : pods) {
             if (counted.includes(other)) {

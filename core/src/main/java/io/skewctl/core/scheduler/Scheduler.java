@@ -79,7 +79,8 @@ public final class Scheduler {
         Framework framework = frameworkOf(pod);
         List<Spread> hard = framework.spread.spreadsOf(pod, true);
         List<PodCounts> pods = framework.podAffinity.constrainers(pod);
-        claims.exclusiveOf(pod).forEach(claim -> pods.add(placement.index().usersOf(claim)));
+        // A ReadWriteOncePod claim admits one pod, and a shared volume is attached once for all on a node.
+        pod.sample().claims().forEach(claim -> pods.add(placement.index().usersOf(claim)));
         hard.stream().map(Spread::pods).filter(Objects::nonNull).forEach(pods::add);
         return new Dependence(
                 pods,
@@ -91,7 +92,7 @@ public final class Scheduler {
     public boolean needsOnlyRoom(Shape pod) {
         return !pod.holdsPortsOrVolumes()
                 && nominations.isEmpty()
-                && !dependenceOf(pod).onNodes();
+                && !dependenceOf(pod).onOtherNodes();
     }
 
     /** The ports that keep other pods off the pod's node. */

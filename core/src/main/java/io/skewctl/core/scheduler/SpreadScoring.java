@@ -63,19 +63,19 @@ final class SpreadScoring implements Scorer.Relative {
         distinct.or(delegates);
 
         IntUnaryOperator score = normalised(rawScores(distinct, scored.cardinality()), distinct);
-        int[] scores = cells.spread(delegates, score);
+        int[] scores = cells.byNode(delegates, score);
         for (int node = distinct.nextSetBit(0); node >= 0; node = distinct.nextSetBit(node + 1)) {
             scores[node] = score.applyAsInt(node);
         }
         return scores;
     }
 
-    /** The {@code distinct} nodes stand for so many {@code nodes}, and are in all of their domains. */
-    private IntUnaryOperator rawScores(BitSet distinct, int nodes) {
+    /** Of the {@code nodeCount} nodes that are scored, the {@code distinct} ones cover every domain. */
+    private IntUnaryOperator rawScores(BitSet distinct, int nodeCount) {
         double[] weights = new double[counts.length];
         Arrays.setAll(weights, constraint -> {
             Topology topology = spreads.get(constraint).topology();
-            return Math.log((topology.isHostname() ? nodes : topology.domainsAmong(distinct)) + 2);
+            return Math.log((topology.isHostname() ? nodeCount : topology.domainsAmong(distinct)) + 2);
         });
         return node -> {
             double raw = 0;

@@ -153,4 +153,39 @@ class SchedulingQueueTest {
         assertThat(pod(rehearsal, "shop/large-0").node()).isEqualTo(1);
         assertThat(pod(rehearsal, "shop/small-0").node()).isZero();
     }
+
+    @Test
+    void aPodThatBringsASharedVolumeToANodeLetsAnotherUnderItsAttachLimit() {
+        ClusterBuilder cluster = new ClusterBuilder()
+                .node("n1")
+                .node("n2", n -> n.label("disk", "fast"))
+                .object(
+                        "{apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: n2}, spec: {drivers: [{name: disk, allocatable: {count: 2}}]}}")
+                .object(
+                        "{apiVersion: storage.k8s.io/v1, kind: VolumeAttachment, metadata: {name: old}, spec: {nodeName: n2, attacher: disk, source: {persistentVolumeName: shared}}}")
+                .deployment(
+                        "shop/reader",
+                        p -> p.spec("volumes: [" + mount("shared") + "]").on("n1"))
+                .deployment(
+                        "shop/writer",
+                        p -> p.spec("volumes: [" + mount("shared") + ", " + mount("own") + "]")
+                                .spec("nodeSelector: {disk: fast}")
+                                .pending(1));
+        for (String name : List.of("shared", "own")) {
+            cluster.object("{apiVersion: v1, kind: PersistentVolume, metadata: {name: " + name
+                            + "}, spec: {csi: {driver: disk}}}")
+                    .object("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: " + name
+                            + ", namespace: shop}, spec: {volumeName: " + name + "}, status: {phase: Bound}}");
+        }
+        Rehearsal rehearsal = opened(cluster);
+        assertThat(rehearsal.placement().waiting()).hasSize(1);
+
+        rehearsal.evict(pod(rehearsal, "shop/reader-0"), Chance.expecting(1));
+
+        assertThat(pod(rehearsal, "shop/writer-0").node()).isEqualTo(1);
+    }
+
+    private static String mount(String claim) {
+        return "{name: " + claim + ", persistentVolumeClaim: {claimName: " + claim + "}}";
+    }
 }

@@ -64,6 +64,11 @@ public final class Shape {
         return Collections.unmodifiableList(replicas);
     }
 
+    /** The counts that include its pods. */
+    public List<PodCounts> countedIn() {
+        return Collections.unmodifiableList(countedIn);
+    }
+
     public PodSpec spec() {
         return sample.spec();
     }

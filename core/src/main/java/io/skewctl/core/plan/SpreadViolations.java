@@ -2,12 +2,14 @@ package io.skewctl.core.plan;
 
 import io.skewctl.core.measure.SpreadSkew;
 import io.skewctl.core.model.Pod;
+import io.skewctl.core.placement.PodCounts;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
 import io.skewctl.core.placement.Topology;
 import io.skewctl.core.policy.Intent;
 import io.skewctl.core.policy.Scope;
 import io.skewctl.core.scheduler.Spread;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -23,7 +25,7 @@ final class SpreadViolations implements Concern {
 
     private final Scope scope;
     private final List<SpreadSkew> skews;
-    private final Map<Shape, List<SpreadSkew>> counting = new HashMap<>();
+    private final Map<PodCounts, List<SpreadSkew>> byCounts = new HashMap<>();
 
     SpreadViolations(Draft draft, Intent.Spread intent) {
 
@@ -31,6 +33,12 @@ final class SpreadViolations implements Concern {
         skews = SpreadSkew.of(draft.scheduler).stream()
                 .filter(skew -> skew.spread().constraint().hard() ? intent.hard() : intent.soft())
                 .toList();
+        for (SpreadSkew skew : skews) {
+            if (skew.spread().pods() != null) {
+                byCounts.computeIfAbsent(skew.spread().pods(), unused -> new ArrayList<>())
+                        .add(skew);
+            }
+        }
     }
 
     @Override
@@ -48,13 +56,8 @@ final class SpreadViolations implements Concern {
 
     @Override
     public IntPredicate tolerates(Replica pod) {
-        return counting
-                .computeIfAbsent(
-                        pod.shape(),
-                        shape -> skews.stream()
-                                .filter(skew -> counts(skew, shape))
-                                .toList())
-                .stream()
+        return pod.shape().countedIn().stream()
+                .flatMap(counts -> byCounts.getOrDefault(counts, List.of()).stream())
                 .map(skew -> tolerates(skew, pod))
                 .reduce(node -> true, IntPredicate::and);
     }

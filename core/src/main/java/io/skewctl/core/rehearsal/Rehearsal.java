@@ -181,18 +181,11 @@ public final class Rehearsal {
         if (contested) {
             return List.of(Chance.Timing.values());
         }
-        boolean oldPodMatters = !isClosedTo(replacement, pod.node())
+        boolean oldPodMatters = !scheduler.isClosedTo(replacement, pod.node())
                 || !replacement.spec().affinity().isEmpty()
                 || !replacement.spec().antiAffinity().isEmpty()
                 || replacement.holdsPortsOrVolumes();
         return oldPodMatters ? List.of(Chance.Timing.OVERLAP, Chance.Timing.GONE) : List.of(Chance.Timing.OVERLAP);
-    }
-
-    /** Whether a cordon keeps the pod off the node. */
-    public boolean isClosedTo(Shape pod, int node) {
-        boolean cordoned =
-                placement.cordoned().get(node) || placement.nodes().get(node).unschedulable();
-        return cordoned && scheduler.obeysCordons(pod);
     }
 
     private Optional<Obstacle> evict(Replica pod, Chance.Timing timing, Chance landing, Chance others) {

@@ -29,6 +29,8 @@ final class SchedulingQueue {
     private final Placement placement;
     private final Preemption preemption;
     private final Map<Shape, Boolean> contends = new HashMap<>();
+    private final Map<Shape, Dependence> dependences = new HashMap<>();
+    private int knownTerms;
     private long nodesAsked;
 
     /**
@@ -51,8 +53,8 @@ final class SchedulingQueue {
                 .waiting()
                 .forEach(pod -> contends.computeIfAbsent(
                         pod.shape(),
-                        shape -> !shape.spec().gated()
-                                && !scheduler.filter(shape).suitable().isEmpty()));
+                        shape ->
+                                !shape.spec().gated() && scheduler.filter(shape).couldEverFit()));
     }
 
     Preemption preemption() {
@@ -64,7 +66,7 @@ final class SchedulingQueue {
         return nodesAsked;
     }
 
-    /** One waiting pod of each shape that some node could suit, in the order of kube-scheduler's queue. */
+    /** One waiting pod of each shape that some node could take, in the order of kube-scheduler's queue. */
     List<Replica> contenders() {
         if (placement.waiting().isEmpty()) {
             return List.of();
@@ -122,10 +124,9 @@ final class SchedulingQueue {
         while (true) {
             Map<Replica, BitSet> woken = new LinkedHashMap<>();
             for (Replica pod : contenders()) {
-                Dependence dependence = scheduler.dependenceOf(pod.shape());
-                boolean affected =
-                        change.affects().test(dependence) || bound.stream().anyMatch(dependence::on);
-                BitSet reach = affected ? placement.present() : opened;
+                Dependence dependence = dependenceOf(pod);
+                boolean affected = change.affects().test(dependence) || dependence.onAny(bound);
+                BitSet reach = affected ? placement.present() : withoutClosed(opened, pod);
                 if (!reach.isEmpty()) {
                     woken.put(pod, reach);
                     nodesAsked += change.equals(Change.UNKNOWN) ? 0 : reach.cardinality();
@@ -148,6 +149,24 @@ final class SchedulingQueue {
             // If it landed elsewhere, the room that was held for it is free.
             addIfAny(opened, next.nominatedNode());
         }
+    }
+
+    /** Most evictions open room on a cordoned node, and that is quicker to see than to filter. */
+    private BitSet withoutClosed(BitSet opened, Replica pod) {
+        BitSet open = new BitSet();
+        for (int node = opened.nextSetBit(0); node >= 0; node = opened.nextSetBit(node + 1)) {
+            open.set(node, !scheduler.isClosedTo(pod.shape(), node));
+        }
+        return open;
+    }
+
+    /** A new shape may bring a term that bears on a waiting pod. */
+    private Dependence dependenceOf(Replica pod) {
+        if (knownTerms != placement.index().carriedTerms()) {
+            knownTerms = placement.index().carriedTerms();
+            dependences.clear();
+        }
+        return dependences.computeIfAbsent(pod.shape(), scheduler::dependenceOf);
     }
 
     private static void addIfAny(BitSet opened, int node) {

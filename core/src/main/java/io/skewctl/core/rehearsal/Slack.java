@@ -50,7 +50,7 @@ final class Slack {
         }
         Scheduler scheduler = rehearsal.scheduler();
         Shape replacement = scheduler.replacementOf(pod);
-        if (!rehearsal.isClosedTo(replacement, cue.node()) || !scheduler.needsOnlyRoom(replacement)) {
+        if (!scheduler.isClosedTo(replacement, cue.node()) || !scheduler.needsOnlyRoom(replacement)) {
             return false;
         }
         Feasibility feasibility = scheduler.filter(replacement);

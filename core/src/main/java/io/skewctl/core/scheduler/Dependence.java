@@ -20,4 +20,8 @@ public record Dependence(List<PodCounts> pods, boolean onOtherNodes, boolean onC
         }
         return false;
     }
+
+    public boolean onAny(List<Shape> others) {
+        return !others.isEmpty() && others.stream().anyMatch(this::on);
+    }
 }

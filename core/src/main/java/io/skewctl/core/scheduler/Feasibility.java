@@ -61,6 +61,13 @@ public final class Feasibility {
         return suitable;
     }
 
+    /** Whether some {@link #suitable} node would be large enough if it were empty. */
+    public boolean couldEverFit() {
+        List<Filter.Check> rooms =
+                checks.values().stream().filter(Room.class::isInstance).toList();
+        return suitable().stream().anyMatch(node -> rooms.stream().allMatch(room -> room.curable(node)));
+    }
+
     /**
      * What keeps the pod off all of these nodes: the filter that turns away the last of them. Empty if one is feasible,
      * or none was given.

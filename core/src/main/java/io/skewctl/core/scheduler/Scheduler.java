@@ -100,7 +100,12 @@ public final class Scheduler {
         return frameworkOf(pod).ports.portsOf(pod);
     }
 
-    /** Whether a cordon keeps the pod off a node. */
+    /** Whether a cordon keeps the pod off this node. */
+    public boolean isClosedTo(Shape pod, int node) {
+        return (placement.cordoned().get(node) || placement.nodes().get(node).unschedulable()) && obeysCordons(pod);
+    }
+
+    /** Whether a cordon would keep the pod off a node. */
     public boolean obeysCordons(Shape pod) {
         return !pod.toleratesCordon() && runsFilter(pod, "NodeUnschedulable");
     }

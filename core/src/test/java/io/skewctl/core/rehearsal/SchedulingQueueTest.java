@@ -16,6 +16,7 @@ import io.skewctl.core.testing.RandomClusters;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** A step wakes only the Pending pods that it can affect, and must miss none. */
@@ -187,5 +188,16 @@ class SchedulingQueueTest {
 
     private static String mount(String claim) {
         return "{name: " + claim + ", persistentVolumeClaim: {claimName: " + claim + "}}";
+    }
+
+    @Test
+    void aPodThatIsLargerThanEveryNodeContendsForNothing() {
+        Function<String, Rehearsal> asking = cpu -> opened(new ClusterBuilder()
+                .node("n1", n -> n.cpu("4"))
+                .deployment("shop/web", p -> p.requests("1", "1Gi").on("n1"))
+                .deployment("shop/huge", p -> p.requests(cpu, "1Gi").pending(1)));
+
+        assertThat(asking.apply("4").hasContenders()).isTrue();
+        assertThat(asking.apply("4001m").hasContenders()).isFalse();
     }
 }

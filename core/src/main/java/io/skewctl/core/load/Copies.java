@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The objects of one kind, each once however often it is seen. */
 final class Copies<T> {
@@ -19,9 +20,13 @@ final class Copies<T> {
     /** In the order of the input, which is usually sorted already. */
     private final Map<String, Copy<T>> byId = new LinkedHashMap<>();
 
-    /** Returns the newest time in this copy. */
-    Instant add(String id, Value source, T object) {
-        Copy<T> copy = new Copy<>(resourceVersion(source), source.tree().hashCode(), newestTime(source), object);
+    /** Reads an object, and returns the newest time in this copy of it. */
+    Instant add(String id, Value source, Function<Value, T> reader) {
+        // First, because one pass in order brings the tree into the processor's cache sooner than the reader's look-ups
+        // do.
+        int contentHash = source.tree().hashCode();
+        T object = reader.apply(source);
+        Copy<T> copy = new Copy<>(resourceVersion(source), contentHash, newestTime(source), object);
         byId.merge(id, copy, (old, other) -> AGE.compare(old, other) >= 0 ? old : other);
         return copy.newestTime();
     }

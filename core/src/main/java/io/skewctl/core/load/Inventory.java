@@ -52,20 +52,22 @@ final class Inventory implements ObjectStream.Sink {
         Value object = unnamed.named(kind + " " + id);
         evidence.saw(kind, namespace);
         Instant newest = switch (kind) {
-            case NODE -> nodes.add(id, object, nodeReader.read(object));
-            case POD -> {
-                Pod pod = podReader.read(object);
-                provenance.sawPodOn(pod.nodeName());
-                yield pods.add(id, object, pod);
-            }
+            case NODE -> nodes.add(id, object, nodeReader::read);
+            case POD -> pods.add(id, object, this::readPod);
             case DEPLOYMENT, REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET, DAEMON_SET, JOB ->
-                controllers.add(id + "/" + kind, object, ControllerReader.read(kind, object, specs));
-            default -> others.computeIfAbsent(kind, unused -> new Copies<>()).add(id, object, object);
+                controllers.add(id + "/" + kind, object, source -> ControllerReader.read(kind, source, specs));
+            default -> others.computeIfAbsent(kind, unused -> new Copies<>()).add(id, object, source -> source);
         };
         provenance.saw(kind, name, object, newest);
         if (redaction != null) {
             redaction.add(kind, id, object);
         }
+    }
+
+    private Pod readPod(Value source) {
+        Pod pod = podReader.read(source);
+        provenance.sawPodOn(pod.nodeName());
+        return pod;
     }
 
     @Override

@@ -29,7 +29,7 @@ final class Redaction {
         Map<Object, Object> typed = new LinkedHashMap<>();
         typed.put("apiVersion", kind.apiVersion());
         typed.putAll((Map<?, ?>) object.tree());
-        objects.computeIfAbsent(kind, unused -> new Copies<>()).add(id, object, json(typed));
+        objects.computeIfAbsent(kind, unused -> new Copies<>()).add(id, object, unused -> json(typed));
     }
 
     /** One object a line, sorted, so that two redactions of a cluster compare well. */

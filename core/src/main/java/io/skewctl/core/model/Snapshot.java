@@ -73,26 +73,18 @@ public record Snapshot(
 
     /** The same snapshot, with only these of its nodes and pods. */
     public Snapshot with(List<Node> someNodes, List<Pod> somePods) {
-        return new Snapshot(
-                someNodes,
-                somePods,
-                namespaces,
-                controllers,
-                budgets,
-                storage,
-                nodePools,
-                priorityClasses,
-                settings,
-                coverage,
-                now,
-                warnings);
+        return copy(someNodes, somePods, now);
     }
 
     /** The same snapshot, with ages measured against another time. */
     public Snapshot at(Instant time) {
+        return copy(nodes, pods, time);
+    }
+
+    private Snapshot copy(List<Node> someNodes, List<Pod> somePods, Instant time) {
         return new Snapshot(
-                nodes,
-                pods,
+                someNodes,
+                somePods,
                 namespaces,
                 controllers,
                 budgets,

@@ -57,7 +57,7 @@ final class BlockedCriticalPod implements Rule {
                 "blocked-critical-pod",
                 wait.subject().id(),
                 wait.isPassing(survey) ? Severity.INFO : lasting,
-                survey.names(pod.isNodeBound() ? pinned(survey, wait) : homes),
+                survey.names(pod.isNodeBound() ? pinned(wait) : homes),
                 Survey.ids(wait.pods()),
                 wait.metric(),
                 wait.message());
@@ -78,11 +78,9 @@ final class BlockedCriticalPod implements Rule {
         return shortOfRoom.isEmpty() ? suitable.stream().boxed().toList() : shortOfRoom;
     }
 
-    private static List<Integer> pinned(Survey survey, Wait wait) {
+    private static List<Integer> pinned(Wait wait) {
         BitSet pinned = new BitSet();
-        wait.pods()
-                .forEach(
-                        pod -> pinned.or(survey.nodes.allowed(pod.shape().spec().nodeConstraints())));
+        wait.pods().forEach(pod -> pinned.or(pod.shape().allowed()));
         return pinned.stream().boxed().toList();
     }
 

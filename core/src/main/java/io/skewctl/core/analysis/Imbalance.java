@@ -89,8 +89,8 @@ record Imbalance(PeerGroup group, int resource, List<Integer> over, List<Integer
     }
 
     private long usersOf(Survey survey, int node) {
-        return survey.placement.residents(node).stream()
-                .filter(pod -> pod.holdsNode() && pod.shape().request(resource) > 0)
+        return survey.placement.movers(node).stream()
+                .filter(pod -> pod.shape().request(resource) > 0)
                 .count();
     }
 }

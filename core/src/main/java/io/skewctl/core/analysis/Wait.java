@@ -77,7 +77,7 @@ record Wait(Subject subject, List<Replica> pods, Replica lead, BitSet fits, bool
     /** A DaemonSet pod whose node is joining, down or gone has nothing to serve. */
     private static boolean isForALostNode(Replica pod, Placement placement) {
         return pod.pod().isControlledBy("DaemonSet")
-                && placement.nodes().allowed(pod.shape().spec().nodeConstraints()).stream()
+                && pod.shape().allowed().stream()
                         .mapToObj(placement.nodes()::get)
                         .noneMatch(node -> node.ready() && !node.terminating());
     }

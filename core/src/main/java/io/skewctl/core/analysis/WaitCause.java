@@ -50,7 +50,7 @@ final class WaitCause {
 
     /** The filter that turns away the last nodes is the nearest miss, so the fix is for that one. */
     private static Advice refused(Survey survey, Wait wait) {
-        BitSet selected = survey.nodes.allowed(wait.lead().shape().spec().nodeConstraints());
+        BitSet selected = wait.lead().shape().allowed();
         if (selected.isEmpty()) {
             return new Advice(
                     "No node matches its nodeSelector and node affinity, so more room would not help.",

@@ -22,8 +22,7 @@ final class Copies<T> {
 
     /** Reads an object, and returns the newest time in this copy of it. */
     Instant add(String id, Value source, Function<Value, T> reader) {
-        // First, because one pass in order brings the tree into the processor's cache sooner than the reader's look-ups
-        // do.
+        // First, because a pass in order is the quickest way to bring the tree into the processor's cache.
         int contentHash = source.tree().hashCode();
         T object = reader.apply(source);
         Copy<T> copy = new Copy<>(resourceVersion(source), contentHash, newestTime(source), object);

@@ -72,7 +72,7 @@ public final class Roles {
         }
         NodeTable nodes = placement.nodes();
         // A node that is cordoned or down for now is still another kind of node to go to.
-        BitSet others = (BitSet) nodes.allowed(constraints).clone();
+        BitSet others = (BitSet) pod.allowed().clone();
         others.clear(placement.snapshot().nodes().size(), nodes.size());
         others.andNot(reserved);
         boolean open = others.stream()

@@ -95,7 +95,7 @@ record BrokenRules(Draft draft, Scope scope, Rule rule) implements Concern {
         @Override
         public Optional<String> breach(Replica pod) {
             NodeConstraints constraints = pod.shape().spec().nodeConstraints();
-            return constraints.required() != null && !nodes.allowed(constraints).get(pod.node())
+            return constraints.required() != null && !pod.shape().allowed().get(pod.node())
                     ? Optional.of(nodes.name(pod.node()) + " no longer matches its required node affinity")
                     : Optional.empty();
         }

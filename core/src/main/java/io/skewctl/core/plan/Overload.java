@@ -108,8 +108,8 @@ final class Overload implements Concern {
                 long request = pod.shape().request(resource);
                 return request >= excess ? -1.0 / request : 1.0 / request;
             };
-            return placement.residents(node).stream()
-                    .filter(pod -> pod.holdsNode() && pod.shape().request(resource) >= least)
+            return placement.movers(node).stream()
+                    .filter(pod -> pod.shape().request(resource) >= least)
                     .sorted(Concern.gentlestFirst(draft)
                             .thenComparingDouble(waste)
                             .thenComparingLong(pod -> pod.shape().request(NodeTable.CPU))

@@ -103,8 +103,8 @@ final class RoomForCriticalPods {
     }
 
     private List<Replica> victims(Replica critical, int node, Set<Replica> immovable) {
-        List<Replica> sparedFirst = placement.residents(node).stream()
-                .filter(pod -> pod.isSettled() && pod.holdsNode() && !immovable.contains(pod))
+        List<Replica> sparedFirst = placement.movers(node).stream()
+                .filter(pod -> pod.isSettled() && !immovable.contains(pod))
                 .filter(pod -> draft.protects(pod, Scope.ALL).isEmpty())
                 .sorted(Concern.gentlestFirst(draft)
                         .reversed()

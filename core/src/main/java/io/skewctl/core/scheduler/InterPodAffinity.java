@@ -35,15 +35,7 @@ final class InterPodAffinity implements Filter, Scorer {
         ignoresExistingPreferences = profile.ignorePreferredTermsOfExistingPods();
     }
 
-    /** Whether a required term, its own or another pod's, can keep the pod off a node. */
-    private boolean constrains(Shape pod) {
-        Terms found = termsOf(pod);
-        return !found.affinity().isEmpty()
-                || !found.antiAffinity().isEmpty()
-                || !found.shunnedBy().isEmpty();
-    }
-
-    /** A new list of the pods that those terms are about. */
+    /** A new list of the pods that a required term, this pod's or their own, ties it to or keeps it from. */
     List<PodCounts> constrainers(Shape pod) {
         Terms found = termsOf(pod);
         List<PodCounts> pods = new ArrayList<>();
@@ -109,10 +101,12 @@ final class InterPodAffinity implements Filter, Scorer {
 
     @Override
     public @Nullable Check check(Shape pod) {
-        if (!constrains(pod)) {
+        Terms found = termsOf(pod);
+        if (found.affinity().isEmpty()
+                && found.antiAffinity().isEmpty()
+                && found.shunnedBy().isEmpty()) {
             return null;
         }
-        Terms found = termsOf(pod);
         List<Rule> rules = new ArrayList<>();
         // The first pod of a set that wants to be together may go wherever the keys are.
         boolean first = found.affinity().stream()

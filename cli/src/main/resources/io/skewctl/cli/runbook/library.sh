@@ -26,13 +26,14 @@ POD_ROW+='|{.spec.nodeName}|{.status.phase}|{.status.conditions[?(@.type=="Ready
 POD_ROW+='|{.metadata.deletionTimestamp}|{.metadata.annotations.kubernetes\.io/config\.mirror}'
 
 checking=1 # the steps run twice, and change nothing the first time
+request_timeout=30s
 to_evict='' to_keep='' unready='' handed_over=''
 real_names=' ' # of the nodes that the plan adds, as "new-1=REAL "
 
 say() { printf '%s\n' "$*"; }
 stop() { printf 'STOPPED: %s\n' "$*" >&2; exit 1; }
 has() { [[ " $1 " == *" $2 "* ]]; }
-kube() { "${kubectl[@]}" --request-timeout=30s "$@"; }
+kube() { "${kubectl[@]}" ${request_timeout:+"--request-timeout=$request_timeout"} "$@"; }
 
 # Names go into URLs, JSON and arguments, so only what Kubernetes itself accepts may pass.
 check_names() {
@@ -121,7 +122,10 @@ await_ready() {
 all_ready() {
   local pod left=
   for pod in $unready; do
-    read_pod "$pod" && [[ ! $pod_deleted && ($pod_ready == True || $pod_phase == Succeeded) ]] || left+=" $pod"
+    if ! read_pod "$pod" || [[ $pod_deleted ]]; then
+      stop "$pod was deleted before it was seen Ready. Plan again on a fresh snapshot."
+    fi
+    [[ $pod_ready == True || $pod_phase == Succeeded ]] || left+=" $pod"
   done
   unready=$left
   [[ ! $left ]]
@@ -204,9 +208,12 @@ replacement_is_bound() {
   while next_pod; do
     [[ $pod_owner == "$controller" && ! $pod_deleted && $pod_phase != Failed ]] || continue
     if [[ $known ]]; then has "$known" "$pod_uid" && continue; else [[ $pod_created > $SNAPSHOT_TIME ]] || continue; fi
-    [[ $pod_node != "$from" ]] || stop "$pod_id, which replaces $pod, returned to $from. Plan again on a fresh snapshot."
+    if [[ $pod_node == "$from" ]]; then
+      [[ $known ]] || stop "$pod_id is new on $from, so $pod may have returned to $from. Plan again on a fresh snapshot."
+      stop "$pod_id, which replaces $pod, returned to $from. Plan again on a fresh snapshot."
+    fi
     if [[ ! $pod_node ]]; then
-      answer="$pod_id is still Pending. See why: $KUBECTL -n ${pod_id%%/*} describe pod ${pod_id#*/}"
+      answer="$pod_id is still Pending. See why: ${kubectl[*]} -n ${pod_id%%/*} describe pod ${pod_id#*/}"
       return 1
     fi
     replacements+=" $pod_id" landings+=", $pod_id on $pod_node"
@@ -261,6 +268,7 @@ remove() {
 
 how_to_delete() {
   local node=$1 owner=$3 cli=${kubectl[*]} name place=${node_provider#*://}
+  [[ $place =~ ^[A-Za-z0-9/._:-]*$ ]] || place= # It goes into commands that will be pasted.
   case $2 in
     karpenter)
       name=$(kube get nodeclaims -o "jsonpath={.items[?(@.status.nodeName==\"$node\")].metadata.name}" 2>/dev/null)
@@ -319,7 +327,7 @@ clean_up() {
   }
   while IFS='|' read -r name _ node_cordoned mark _; do
     if [[ $mark != "$PLAN_ID" ]]; then
-      [[ $node_cordoned ]] && has "$handed_over" "$name" && say "$name stays cordoned. To keep using it: $KUBECTL uncordon $name"
+      [[ $node_cordoned ]] && has "$handed_over" "$name" && say "$name stays cordoned. To keep using it: ${kubectl[*]} uncordon $name"
     elif within 10 patch_node "$name" null null </dev/null; then
       say "Lifted the cordon on $name."
     else
@@ -342,14 +350,16 @@ main() {
   # Switching context in another terminal must not turn this run on another cluster.
   if [[ $KUBECTL != *--context* ]] && context=$("${kubectl[@]}" config current-context 2>/dev/null); then
     kubectl+=("--context=$context")
+  elif [[ $KUBECTL != *--context* && ${KUBERNETES_SERVICE_HOST-} ]]; then
+    request_timeout= # With that flag, kubectl ignores a pod's service account and tries localhost.
   fi
   trap clean_up EXIT
   trap 'exit 129' HUP
   trap 'exit 130' INT
   trap 'exit 141' PIPE
   trap 'exit 143' TERM
-  (($#)) && exit 0
   say "Plan $PLAN_ID, with ${kubectl[*]}"
+  (($#)) && exit 0
   steps
   checking=0
   steps

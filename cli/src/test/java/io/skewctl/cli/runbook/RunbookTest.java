@@ -80,6 +80,33 @@ class RunbookTest {
     }
 
     @Test
+    void stopsAtOnceWhenAReplacementIsDeleted() throws Exception {
+        Run run = run(plan(MOVE), "VANISH=yes", "READY=False");
+
+        assertThat(run.output()).contains("shop/web-1 was deleted before it was seen Ready");
+        assertThat(run.writes()).containsExactly("cordon n1", "evict web", "uncordon n1");
+    }
+
+    @Test
+    void runsInAPodThatHasOnlyItsServiceAccount() throws Exception {
+        Run run = run(plan(MOVE), "IN_POD=yes", "KUBERNETES_SERVICE_HOST=stand-in");
+
+        assertThat(run.writes()).containsExactly("cordon n1", "evict web", "evict api", "uncordon n1");
+    }
+
+    @Test
+    void commandsToPasteKeepTheContextAndHoldNoTextOfTheNode() throws Exception {
+        write("pods", pod("logs", "DaemonSet", "n1"));
+        write("nodes", node("n1", "").replace("i-1", "i-1;touch made"));
+
+        Run run = run(plan(List.of(remove(NodeOwner.Kind.EKS))));
+
+        assertThat(run.output())
+                .contains("--instance-id INSTANCE_ID ", "--context=test uncordon n1")
+                .doesNotContain("touch");
+    }
+
+    @Test
     void retriesNothingButASpentBudget() throws Exception {
         Run run = run(plan(MOVE), "REFUSALS=1", "REFUSAL=InternalError", "EVICT_TIMEOUT=60");
         assertThat(run.writes()).containsExactly("cordon n1", "refused", "uncordon n1");

@@ -5,6 +5,8 @@
 #   READY     its Ready condition
 #   REFUSALS  how many evictions get REFUSAL first
 #   LAUNCH    what comes of a NodeClaim: a Ready node (True), an unready one (False) or its deletion (none)
+#   VANISH    the replacement is deleted once it has been listed
+#   IN_POD    there is no kubeconfig, and so no server for a request with a time-out
 #   SIGNAL    is sent to the runbook in place of an eviction
 set -u
 words=() name='' namespace='' node='' patch='' selector=''
@@ -15,6 +17,7 @@ for argument; do
     --namespace=*) namespace=${argument#*=} ;;
     --selector=*) selector=${argument#*=} ;;
     --patch=*) patch=${argument#*=} ;;
+    --request-timeout=*) [[ ! ${IN_POD-} ]] || { echo 'localhost:8080 refused' >&2; exit 1; } ;;
     -*) ;;
     *) words+=("$argument") ;;
   esac
@@ -32,7 +35,7 @@ fi
 
 # shellcheck disable=SC2016
 case "${words[0]} ${words[1]-}" in
-  'config current-context') echo test ;;
+  'config current-context') [[ ! ${IN_POD-} ]] && echo test ;;
   # The ninth field of a node is the one selector that finds it.
   'get nodes') awk -F'|' -v name="$name" -v selector="${selector%,!*}" '(!name || $1 == name) && (!selector || $9 == selector)' nodes ;;
   'get node') cut -d'|' -f1,7 nodes ;;
@@ -44,7 +47,9 @@ case "${words[0]} ${words[1]-}" in
     [[ ${LAUNCH-} != none ]] || exit 0
     echo "${BASH_REMATCH[1]}|${BASH_REMATCH[2]}|real||True" >>claims
     echo "real|2026-01-02T00:00:00Z|||||${BASH_REMATCH[2]}|${LAUNCH-True}" >>nodes ;;
-  'get pods') awk -F'|' -v id="${name:+$namespace/$name}" -v node="$node" '(!id || $1 == id) && (!node || $5 == node)' pods ;;
+  'get pods')
+    awk -F'|' -v id="${name:+$namespace/$name}" -v node="$node" '(!id || $1 == id) && (!node || $5 == node)' pods
+    [[ ! ${VANISH-} || ! $selector ]] || rewrite pods '$2 !~ /^new-/' ;;
   'get nodeclaims') printf claim-1 ;;
   'get machines'*) printf set-1 ;;
   'patch node')

@@ -94,7 +94,7 @@ public final class Skewctl {
 
     /** What kube-scheduler would do with the pod, named {@code namespace/name}, or with its replacement if it is bound. */
     public Explanation explain(String pod) {
-        return Explainer.explain(scheduler(snapshot), policy.protections(), pod, headerWithWarnings("Explanation"));
+        return Explainer.explain(scheduler(snapshot), policy, pod, headerWithWarnings("Explanation"));
     }
 
     /** Replays a plan that was saved as JSON or YAML. {@code allowPartial} is as in {@link PlanOptions#allowPartial}. */

@@ -48,12 +48,7 @@ final class EvictorFilter {
     }
 
     private int priorityOf(String priorityClass, String source) {
-        return Optional.ofNullable(snapshot.priorityClasses().get(priorityClass))
-                .or(() -> Optional.of(PodSpec.SYSTEM_CRITICAL).filter(unused -> priorityClass.startsWith("system-")))
-                .or(() -> snapshot.pods().stream()
-                        .filter(pod -> pod.spec().priorityClassName().equals(priorityClass))
-                        .map(pod -> pod.spec().priority())
-                        .findFirst())
+        return Optional.ofNullable(snapshot.priorityOf(priorityClass))
                 .orElseThrow(() -> new InputException(source + ": priorityThreshold names the PriorityClass "
                         + priorityClass + ", which is not in the snapshot"));
     }

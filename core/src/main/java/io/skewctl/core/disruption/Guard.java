@@ -12,6 +12,7 @@ import io.skewctl.core.model.Volume;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.policy.Protections;
+import io.skewctl.core.policy.Scope;
 import io.skewctl.core.scheduler.Scheduler;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -29,6 +30,7 @@ public final class Guard {
     private final Snapshot snapshot;
     private final Protections protections;
     private final OptOuts optOuts;
+    private final PriorityFloor priorityFloor;
     private final Budgets budgets;
     private final Workloads workloads;
     private final IdentityHashMap<Pod, Optional<Obstacle>> verdicts = new IdentityHashMap<>();
@@ -38,6 +40,7 @@ public final class Guard {
         snapshot = scheduler.placement().snapshot();
         this.protections = protections;
         optOuts = new OptOuts(snapshot.now());
+        priorityFloor = PriorityFloor.of(protections, snapshot);
         budgets = new Budgets(snapshot);
         workloads = new Workloads(snapshot);
     }
@@ -63,6 +66,14 @@ public final class Guard {
                         .or(() -> byBudget(pod))
                         .or(() ->
                                 scheduler.whyUnmodelled(replica.shape()).map(why -> new Obstacle("Unmodelled", why))));
+    }
+
+    /** The same, for a plan that may touch only what all the scopes cover. */
+    public Optional<Obstacle> protects(Replica replica, List<Scope> scopes) {
+        Node node = scheduler.placement().nodes().get(replica.node());
+        boolean inScope = scopes.stream().allMatch(scope -> scope.covers(replica.pod()) && scope.covers(node));
+        return protects(replica)
+                .or(() -> Obstacle.when(!inScope, "OutOfScope", () -> "it is outside the policy's scope"));
     }
 
     /** The first reason why the node must stay, whatever becomes of its movable pods. */
@@ -176,9 +187,6 @@ public final class Guard {
     }
 
     private Optional<Obstacle> byPolicy(Pod pod) {
-        Integer floor = protections.minPriorityClass() != null
-                ? snapshot.priorityClasses().get(protections.minPriorityClass())
-                : protections.minPriority();
         return Obstacle.when(
                         protections.singleReplicas() && workloads.isOnlyReadyReplica(pod),
                         "SingleReplica",
@@ -192,10 +200,7 @@ public final class Guard {
                         protections.withoutBudget() && budgets.covering(pod).isEmpty(),
                         "NoPodDisruptionBudget",
                         () -> "the policy protects pods that no PodDisruptionBudget covers"))
-                .or(() -> Obstacle.when(
-                        floor != null && pod.spec().priority() >= floor,
-                        "Priority",
-                        () -> "the policy protects pods of priority " + floor + " or more"))
+                .or(() -> priorityFloor.protects(pod))
                 .or(() -> Obstacle.when(
                         workloads.siblingsOf(pod).size() < protections.minReplicas(),
                         "MinReplicas",

@@ -6,7 +6,7 @@ import io.skewctl.core.model.Pod;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.placement.Shape;
-import io.skewctl.core.policy.Protections;
+import io.skewctl.core.policy.Policy;
 import io.skewctl.core.report.Explanation;
 import io.skewctl.core.report.Header;
 import io.skewctl.core.scheduler.Decision;
@@ -32,23 +32,25 @@ public final class Explainer {
 
     /** {@code id} is {@code namespace/name}, or a name that only one pod has. */
     public static Explanation explain(
-            Scheduler scheduler, Protections protections, String id, Function<List<String>, Header> header) {
+            Scheduler scheduler, Policy policy, String id, Function<List<String>, Header> header) {
         int mark = scheduler.placement().mark();
         Explanation explanation = new Explainer(scheduler)
-                .explain(Lookup.pod(scheduler.placement().snapshot(), id), protections, header);
+                .explain(Lookup.pod(scheduler.placement().snapshot(), id), policy, header);
         scheduler.placement().rollBack(mark);
         return explanation;
     }
 
-    private Explanation explain(Pod pod, Protections protections, Function<List<String>, Header> header) {
+    private Explanation explain(Pod pod, Policy policy, Function<List<String>, Header> header) {
         Replica replica = placement.originals().stream()
                 .filter(other -> other.pod().id().equals(pod.id()))
                 .findFirst()
                 .orElse(null);
         boolean running = replica != null && replica.node() != Replica.NOWHERE;
-        Explanation.Eviction eviction = replica != null && running ? eviction(replica, protections) : null;
-        Shape shape = placement.index().shapeOf(pod.recreated(pod.spec()));
-        if (replica != null) {
+        Explanation.Eviction eviction = replica != null && running ? eviction(replica, policy) : null;
+        Shape shape;
+        if (replica == null) {
+            shape = placement.index().shapeOf(pod.recreated(pod.spec()));
+        } else {
             shape = running ? scheduler.replacementOf(replica) : replica.shape();
             placement.delete(replica);
         }
@@ -84,15 +86,15 @@ public final class Explainer {
         }
     }
 
-    private Explanation.Eviction eviction(Replica pod, Protections protections) {
-        Guard guard = new Guard(scheduler, protections);
+    private Explanation.Eviction eviction(Replica pod, Policy policy) {
+        Guard guard = new Guard(scheduler, policy.protections());
         String budget = guard.budgets().ruleOn(pod.pod()) instanceof Budgets.Spends spends
                 ? "the PodDisruptionBudget " + spends.budget() + " allows " + spends.allowed()
                 : "no PodDisruptionBudget holds it back";
         String downtime = guard.workloads().isOnlyReadyReplica(pod.pod())
                 ? ", but it is the only Ready replica, so that means downtime"
                 : "";
-        return guard.protects(pod)
+        return guard.protects(pod, List.of(policy.scope()))
                 .map(obstacle -> new Explanation.Eviction(false, obstacle.code(), obstacle.reason()))
                 .orElse(new Explanation.Eviction(true, null, budget + downtime));
     }

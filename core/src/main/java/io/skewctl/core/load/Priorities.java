@@ -13,9 +13,6 @@ import java.util.TreeMap;
 
 /** Gives a priority to the specs that lack one, as admission would. */
 final class Priorities {
-    private static final Map<String, Integer> BUILT_IN = Map.of(
-            "system-cluster-critical", PodSpec.SYSTEM_CRITICAL, "system-node-critical", PodSpec.SYSTEM_CRITICAL + 1000);
-
     private final PodSpecs specs;
     private final Map<String, Value> classes = new TreeMap<>();
     private final Map<String, Integer> values = new TreeMap<>();
@@ -77,7 +74,7 @@ final class Priorities {
                     spec.spread(),
                     spec.volumes(),
                     spec.schedulerName(),
-                    values.getOrDefault(name, BUILT_IN.getOrDefault(name, 0)),
+                    values.getOrDefault(name, PodSpec.BUILT_IN_PRIORITIES.getOrDefault(name, 0)),
                     name,
                     spec.mayPreempt() && !neverPreempts,
                     spec.hostNetwork(),

@@ -1,6 +1,7 @@
 package io.skewctl.core.model;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * The part of a pod's spec that scheduling reads. Replicas share one instance, which the scheduler's caches rely on
@@ -28,6 +29,10 @@ public record PodSpec(
     public static final String DEFAULT_SCHEDULER = "default-scheduler";
     /** The priority of {@code system-cluster-critical}. */
     public static final int SYSTEM_CRITICAL = 2_000_000_000;
+
+    /** The PriorityClasses that every cluster has. */
+    public static final Map<String, Integer> BUILT_IN_PRIORITIES =
+            Map.of("system-cluster-critical", SYSTEM_CRITICAL, "system-node-critical", SYSTEM_CRITICAL + 1000);
 
     /** The spec as admission or a controller may rewrite it. */
     public PodSpec with(Demand newDemand, NodeConstraints newConstraints, List<Toleration> newTolerations) {

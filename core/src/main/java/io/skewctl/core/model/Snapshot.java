@@ -96,4 +96,17 @@ public record Snapshot(
                 time,
                 warnings);
     }
+
+    /** Null if nothing shows it. Where the PriorityClasses were not captured, a pod of the class tells its value. */
+    public @Nullable Integer priorityOf(String priorityClass) {
+        Integer value = priorityClasses.getOrDefault(priorityClass, PodSpec.BUILT_IN_PRIORITIES.get(priorityClass));
+        return value != null
+                ? value
+                : pods.stream()
+                        .map(Pod::spec)
+                        .filter(spec -> spec.priorityClassName().equals(priorityClass))
+                        .map(PodSpec::priority)
+                        .findFirst()
+                        .orElse(null);
+    }
 }

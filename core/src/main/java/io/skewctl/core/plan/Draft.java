@@ -32,7 +32,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** A plan in the making, and the state that it is expected to lead to. It rolls back with its placement. */
 final class Draft {
@@ -105,10 +104,7 @@ final class Draft {
 
     /** Why the pod may never be evicted in this plan. */
     Optional<Obstacle> protects(Replica pod, Scope scope) {
-        Node node = placement.nodes().get(pod.node());
-        boolean inScope = Stream.of(scope, policy.scope()).allMatch(s -> s.covers(pod.pod()) && s.covers(node));
-        return guard.protects(pod)
-                .or(() -> Obstacle.when(!inScope, "OutOfScope", () -> "it is outside the policy's scope"))
+        return guard.protects(pod, List.of(scope, policy.scope()))
                 .or(() -> Optional.ofNullable(
                         ruledOut.isEmpty() ? null : ruledOut.get(pod.pod().id())));
     }

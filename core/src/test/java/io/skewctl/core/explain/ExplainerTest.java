@@ -48,6 +48,18 @@ class ExplainerTest {
     }
 
     @Test
+    void aPodOutsideThePolicysScopeMayNotBeEvicted() {
+        ClusterBuilder two = new ClusterBuilder()
+                .nodes("n1", "n2")
+                .deployment("shop/web", p -> p.on("n1", 2))
+                .deployment("blog/web", p -> p.on("n1", 2));
+        Skewctl scoped = Planning.load(two, "scope: {namespaces: {exclude: [shop]}}", "");
+
+        assertThat(scoped.explain("shop/web-0").eviction().code()).isEqualTo("OutOfScope");
+        assertThat(scoped.explain("blog/web-0").eviction().code()).isNull();
+    }
+
+    @Test
     void saysWhereAPodThatFitsNowhereCanPreempt() {
         assertThat(cluster.explain("shop/vip-0").preemptsOn()).containsExactly("full");
     }

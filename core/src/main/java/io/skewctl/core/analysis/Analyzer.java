@@ -66,6 +66,9 @@ public final class Analyzer {
                 .filter(node -> !node.ready())
                 .map(Node::name)
                 .collect(Collectors.toSet());
+        if (unready.isEmpty()) {
+            return Optional.empty();
+        }
         List<String> hosts = snapshot.pods().stream()
                 .filter(pod -> pod.terminating() && !pod.isFinished())
                 .map(Pod::nodeName)

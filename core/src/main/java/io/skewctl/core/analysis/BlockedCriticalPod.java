@@ -27,6 +27,9 @@ final class BlockedCriticalPod implements Rule {
 
     @Override
     public List<Finding> find(Survey survey) {
+        if (survey.waits.isEmpty()) {
+            return List.of();
+        }
         Preemption preemption = new Preemption(survey.scheduler);
         return survey.waits.stream()
                 .filter(wait -> survey.roles.isPlatform(wait.lead().pod()))

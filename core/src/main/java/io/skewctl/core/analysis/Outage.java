@@ -51,6 +51,8 @@ record Outage(
                 .toList();
 
         int mark = placement.mark();
+        // In this order replicas go together, which suits the processor's cache better than going node by node.
+        largestFirst.forEach(placement::delete);
         lost.stream().forEach(placement::remove);
         List<Replica> waiting = place(survey, sample, left);
         // Affinity and spread can admit a pod once others have landed. The passes are few, to bound the work.
@@ -99,12 +101,14 @@ record Outage(
     private static @Nullable Shortage shortage(Survey survey, List<Replica> pods, BitSet left) {
         BitSet open = new BitSet();
         double[] needs = new double[survey.nodes.resources().size()];
-        for (Replica pod : pods) {
-            open.or(pod.shape().tolerated());
+        Map<Shape, Integer> replicas = new LinkedHashMap<>();
+        pods.forEach(pod -> replicas.merge(pod.shape(), 1, Integer::sum));
+        replicas.forEach((shape, count) -> {
+            open.or(shape.tolerated());
             for (int resource = 0; resource < needs.length; resource++) {
-                needs[resource] += (double) pod.shape().request(resource);
+                needs[resource] += (double) count * (double) shape.request(resource);
             }
-        }
+        });
         open.and(left);
         Shortage worst = null;
         for (int number = 0; number < survey.nodes.resources().size(); number++) {

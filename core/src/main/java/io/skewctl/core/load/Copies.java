@@ -2,11 +2,10 @@ package io.skewctl.core.load;
 
 import io.skewctl.core.document.Value;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /** The objects of one kind, each once however often it is seen. */
@@ -17,8 +16,7 @@ final class Copies<T> {
     private static final Comparator<Copy<?>> AGE =
             Comparator.<Copy<?>>comparingLong(Copy::resourceVersion).thenComparingInt(Copy::contentHash);
 
-    /** In the order of the input, which is usually sorted already. */
-    private final Map<String, Copy<T>> byId = new LinkedHashMap<>();
+    private final SortedMap<String, Copy<T>> byId = new TreeMap<>();
 
     /** Reads an object, and returns the newest time in this copy of it. */
     Instant add(String id, Value source, Function<Value, T> reader) {
@@ -32,9 +30,7 @@ final class Copies<T> {
 
     /** Sorted by {@code namespace/name}. */
     List<T> sorted() {
-        List<Map.Entry<String, Copy<T>>> copies = new ArrayList<>(byId.entrySet());
-        copies.sort(Map.Entry.comparingByKey());
-        return copies.stream().map(copy -> copy.getValue().object()).toList();
+        return byId.values().stream().map(Copy::object).toList();
     }
 
     Instant newestTime() {

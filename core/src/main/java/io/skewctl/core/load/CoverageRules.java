@@ -67,8 +67,11 @@ final class CoverageRules {
                 unseen += Math.max(0, reported - held.getOrDefault(id, 0));
             }
         }
+        if (unseen <= FEW_PODS) {
+            return null;
+        }
         long expected = unseen + pods.stream().filter(pod -> !pod.isFinished()).count();
-        boolean clearly = unseen > FEW_PODS && unseen * 100 > expected * FEW_PERCENT;
+        boolean clearly = unseen * 100 > expected * FEW_PERCENT;
         return clearly ? "its controllers report " + unseen + " pods that it does not hold" : null;
     }
 

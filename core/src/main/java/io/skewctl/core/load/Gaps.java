@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** Says what a snapshot lacks, and what that does to the result. What nothing needs goes unmentioned. */
 final class Gaps {
     private final Snapshot snapshot;
-    private final List<Pod> live;
+    /** For each pod that is bound to a node that the snapshot lacks, that node. */
+    private final List<String> unknownHosts = new ArrayList<>();
 
     /** One of each run of replicas, which the sorting by name has put side by side. */
     private final List<Pod> samples = new ArrayList<>();
@@ -35,8 +36,14 @@ final class Gaps {
 
     private Gaps(Snapshot snapshot) {
         this.snapshot = snapshot;
-        live = snapshot.pods().stream().filter(pod -> !pod.isFinished()).toList();
-        for (Pod pod : live) {
+        Set<String> nodes = snapshot.nodes().stream().map(Node::name).collect(Collectors.toSet());
+        for (Pod pod : snapshot.pods()) {
+            if (pod.isFinished()) {
+                continue;
+            }
+            if (pod.nodeName() != null && !nodes.contains(pod.nodeName())) {
+                unknownHosts.add(pod.nodeName());
+            }
             if (samples.isEmpty() || !areReplicas(pod, samples.get(samples.size() - 1))) {
                 samples.add(pod);
             }
@@ -77,20 +84,16 @@ final class Gaps {
     }
 
     private Optional<String> unknownNodes() {
-        Set<String> known = snapshot.nodes().stream().map(Node::name).collect(Collectors.toSet());
-        List<String> unknown = live.stream()
-                .map(Pod::nodeName)
-                .filter(name -> name != null && !known.contains(name))
-                .toList();
-        if (unknown.isEmpty()) {
+        if (unknownHosts.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of((unknown.size() == 1 ? "1 pod is" : unknown.size() + " pods are")
-                + " bound to a node that is not in the snapshot, such as " + unknown.get(0)
+        return Optional.of((unknownHosts.size() == 1 ? "1 pod is" : unknownHosts.size() + " pods are")
+                + " bound to a node that is not in the snapshot, such as " + unknownHosts.get(0)
                 + ", and left out of the totals.");
     }
 
     private Optional<String> inferredOwners() {
+
         long owners = samples.stream()
                 .filter(pod -> isInferred(pod.controller()) || isInferred(snapshot.workloadOf(pod)))
                 .map(snapshot::workloadOf)

@@ -7,12 +7,14 @@ import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Requirement;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the built-in controllers that a snapshot lacks, from the pods that name them. */
@@ -30,10 +32,14 @@ final class InferredOwners {
             Node.ZONE,
             "topology.kubernetes.io/region");
 
+    private static final Comparator<Controller> BY_ID = Comparator.comparing(Controller::id);
+
     private InferredOwners() {}
 
-    /** Adds the absent owners to {@code controllers}. */
-    static void addTo(SortedMap<Owner, Controller> controllers, Map<Owner, List<Pod>> podsByController) {
+    /** The controllers with the absent owners added, sorted. */
+    static Map<Owner, Controller> complete(List<Controller> present, Map<Owner, List<Pod>> podsByController) {
+        Map<Owner, Controller> controllers = new LinkedHashMap<>();
+        present.forEach(controller -> controllers.put(controller.id(), controller));
         podsByController.forEach((owner, pods) -> {
             if (!controllers.containsKey(owner) && POD_OWNERS.stream().anyMatch(owner::is)) {
                 controllers.put(owner, fromPods(owner, pods));
@@ -48,6 +54,9 @@ final class InferredOwners {
             }
         }
         revisions.forEach((owner, replicaSets) -> controllers.put(owner, fromReplicaSets(owner, replicaSets)));
+        Map<Owner, Controller> sorted = new LinkedHashMap<>();
+        controllers.values().stream().sorted(BY_ID).forEach(controller -> sorted.put(controller.id(), controller));
+        return Collections.unmodifiableMap(sorted);
     }
 
     private static Controller fromPods(Owner id, List<Pod> pods) {
@@ -79,7 +88,8 @@ final class InferredOwners {
     }
 
     private static Controller fromReplicaSets(Owner id, List<Controller> replicaSets) {
-        List<Requirement> common = new ArrayList<>(replicaSets.get(0).selector().requirements());
+        List<Requirement> common =
+                new ArrayList<>(Collections.min(replicaSets, BY_ID).selector().requirements());
         common.removeIf(requirement -> requirement.key().equals(Pod.TEMPLATE_HASH));
         int replicas = 0;
         int reported = 0;

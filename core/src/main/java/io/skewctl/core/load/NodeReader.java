@@ -21,9 +21,11 @@ final class NodeReader {
         Value status = node.get("status");
         Value allocatable = status.get("allocatable");
         Resources capacity = resources(status.get("capacity"));
+        Map<String, String> labels = shared.map(Metadata.labels(node));
         return new Node(
                 shared.text(Metadata.name(node)),
-                shared.map(Metadata.labels(node)),
+                labels,
+                Node.rolesIn(labels),
                 shared.map(Metadata.annotations(node)),
                 Metadata.created(node),
                 Metadata.isTerminating(node),

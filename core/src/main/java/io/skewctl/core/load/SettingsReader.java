@@ -8,6 +8,7 @@ import io.skewctl.core.model.Pod;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,7 +22,8 @@ final class SettingsReader {
 
     private SettingsReader() {}
 
-    static ClusterSettings read(Inventory inventory, List<Node> nodes, List<Pod> pods, List<String> warnings) {
+    static ClusterSettings read(
+            Inventory inventory, List<Node> nodes, Map<String, List<Pod>> podsByNamespace, List<String> warnings) {
         ClusterSettings.OpenShiftScheduler scheduler = inventory.all(Kind.SCHEDULER).stream()
                 .filter(object -> Metadata.name(object).equals("cluster"))
                 .map(object -> openShiftScheduler(object.get("spec")))
@@ -49,9 +51,13 @@ final class SettingsReader {
         }
         boolean openShift = scheduler != null
                 || nodes.stream().anyMatch(node -> node.labels().containsKey("node.openshift.io/os_id"))
-                || pods.stream().anyMatch(pod -> pod.namespace().startsWith("openshift-"));
+                || podsByNamespace.keySet().stream().anyMatch(namespace -> namespace.startsWith("openshift-"));
         return new ClusterSettings(
-                serverVersion(nodes, pods), openShift, scheduler, schedulerConfig, List.copyOf(policies));
+                serverVersion(nodes, podsByNamespace.getOrDefault("kube-system", List.of())),
+                openShift,
+                scheduler,
+                schedulerConfig,
+                List.copyOf(policies));
     }
 
     private static ClusterSettings.OpenShiftScheduler openShiftScheduler(Value spec) {
@@ -61,18 +67,20 @@ final class SettingsReader {
                 NamespaceReader.nodeSelector(spec.get("defaultNodeSelector").text("")));
     }
 
-    private static @Nullable String serverVersion(List<Node> nodes, List<Pod> pods) {
-        return newest(imageTags(pods, "kube-scheduler"))
-                .or(() -> newest(imageTags(pods, "kube-apiserver")))
+    private static @Nullable String serverVersion(List<Node> nodes, List<Pod> systemPods) {
+        // Only static pods count: a second scheduler, or a hosted cluster's control plane, may be of any version.
+        List<Pod> controlPlane = systemPods.stream()
+                .filter(pod -> pod.isStatic() && !pod.isFinished())
+                .toList();
+        return newest(imageTags(controlPlane, "kube-scheduler"))
+                .or(() -> newest(imageTags(controlPlane, "kube-apiserver")))
                 .or(() -> newest(nodes.stream().map(Node::kubeletVersion)))
                 .orElse(null);
     }
 
-    /** Only static pods count: a second scheduler, or a hosted cluster's control plane, may be of any version. */
     private static Stream<String> imageTags(List<Pod> pods, String component) {
         Pattern image = Pattern.compile("(?:.*/)?" + component + "(?:-\\w+)?:([^@]+).*");
         return pods.stream()
-                .filter(pod -> pod.namespace().equals("kube-system") && pod.isStatic() && !pod.isFinished())
                 .flatMap(pod -> pod.spec().demand().containers().stream())
                 .map(container -> image.matcher(container.image()))
                 .filter(Matcher::matches)

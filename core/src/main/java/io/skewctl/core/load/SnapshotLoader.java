@@ -1,7 +1,5 @@
 package io.skewctl.core.load;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skewctl.core.document.Documents;
 import io.skewctl.core.document.Unindented;
 import io.skewctl.core.model.Controller;
@@ -17,15 +15,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parts of one snapshot, in any order, and puts them together. Bad input throws {@link InputException}. */
@@ -102,18 +98,22 @@ public final class SnapshotLoader {
         }
         provenance.requireOneCluster();
         provenance.differentTimes().ifPresent(evidence::warn);
-        SortedMap<Owner, Controller> controllers = new TreeMap<>();
-        inventory.controllers().forEach(controller -> controllers.put(controller.id(), priorities.admit(controller)));
-        Map<Owner, List<Pod>> podsByController = pods.stream()
-                .filter(pod -> pod.controller() != null)
-                .collect(Collectors.groupingBy(pod -> requireNonNull(pod.controller())));
-        InferredOwners.addTo(controllers, podsByController);
-        Map<Owner, Controller> byOwner = Collections.unmodifiableMap(new LinkedHashMap<>(controllers));
-        Set<String> namespaces = Stream.concat(
-                        pods.stream().map(Pod::namespace),
-                        controllers.keySet().stream().map(Owner::namespace))
-                .collect(Collectors.toSet());
-
+        Map<Owner, List<Pod>> podsByController = new HashMap<>();
+        Map<String, List<Pod>> podsByNamespace = new HashMap<>();
+        for (Pod pod : pods) {
+            podsByNamespace
+                    .computeIfAbsent(pod.namespace(), unused -> new ArrayList<>())
+                    .add(pod);
+            if (pod.controller() != null) {
+                podsByController
+                        .computeIfAbsent(pod.controller(), unused -> new ArrayList<>())
+                        .add(pod);
+            }
+        }
+        Map<Owner, Controller> byOwner = InferredOwners.complete(
+                inventory.controllers().stream().map(priorities::admit).toList(), podsByController);
+        Set<String> namespaces = new HashSet<>(podsByNamespace.keySet());
+        byOwner.keySet().forEach(owner -> namespaces.add(owner.namespace()));
         List<String> warnings = new ArrayList<>(evidence.warnings());
         Snapshot snapshot = new Snapshot(
                 nodes,
@@ -126,7 +126,7 @@ public final class SnapshotLoader {
                 StorageReader.read(inventory),
                 StorageReader.index(inventory.all(Kind.NODE_POOL), Metadata::name, NodePoolReader::read),
                 priorities.values(),
-                SettingsReader.read(inventory, nodes, pods, warnings),
+                SettingsReader.read(inventory, nodes, podsByNamespace, warnings),
                 CoverageRules.judge(evidence, nodes, pods, podsByController, byOwner),
                 inventory.newestTime(),
                 Collections.unmodifiableList(warnings));

@@ -1,6 +1,7 @@
 package io.skewctl.core.model;
 
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A node as the snapshot shows it.
  *
+ * @param roles what {@link #rolesIn} finds in its labels
  * @param annotations only {@link Annotations#OF_NODES}
  * @param ready its Ready condition is {@code True} or absent
  * @param kubeletVersion such as {@code v1.34.3}; empty when not reported
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Node(
         String name,
         Map<String, String> labels,
+        List<String> roles,
         Map<String, String> annotations,
         @Nullable Instant created,
         boolean terminating,
@@ -54,8 +57,8 @@ public record Node(
         return CONTROL_PLANE_ROLES.contains(role);
     }
 
-    /** Its roles, sorted. */
-    public List<String> roles() {
+    /** The roles that a node's labels give it, sorted. */
+    public static List<String> rolesIn(Map<String, String> labels) {
         SortedSet<String> roles = new TreeSet<>();
         labels.forEach((key, value) -> {
             if (key.startsWith(ROLE_PREFIX)) {
@@ -69,11 +72,11 @@ public record Node(
     }
 
     public boolean isControlPlane() {
-        return roles().stream().anyMatch(Node::isControlPlaneRole);
+        return !Collections.disjoint(roles, CONTROL_PLANE_ROLES);
     }
 
     public boolean isInfra() {
-        return roles().contains("infra");
+        return roles.contains("infra");
     }
 
     public @Nullable String zone() {
@@ -93,7 +96,6 @@ public record Node(
         if (isControlPlane()) {
             return "control-plane";
         }
-        List<String> roles = roles();
         return roles.stream()
                 .filter(role -> !role.equals("worker"))
                 .findFirst()
@@ -113,6 +115,19 @@ public record Node(
     /** A Ready node that has just registered. */
     public static Node fresh(
             String name, Map<String, String> labels, List<Taint> taints, Resources capacity, Resources allocatable) {
-        return new Node(name, labels, Map.of(), null, false, false, taints, capacity, allocatable, true, List.of(), "");
+        return new Node(
+                name,
+                labels,
+                rolesIn(labels),
+                Map.of(),
+                null,
+                false,
+                false,
+                taints,
+                capacity,
+                allocatable,
+                true,
+                List.of(),
+                "");
     }
 }

@@ -28,6 +28,7 @@ public final class PodIndex {
     private final Map<CarriedTerm, PodCounts> carriers = new HashMap<>();
     private final Map<String, PodCounts> claimUsers = new HashMap<>();
     private final SelectorIndex<Map.Entry<CarriedTerm, PodCounts>> carriersBySelector = new SelectorIndex<>();
+    private @Nullable Shape lastAsked;
 
     /**
      * An affinity term of pods in the cluster, which acts on the pods that it matches.
@@ -63,7 +64,12 @@ public final class PodIndex {
     }
 
     public Shape shapeOf(Pod pod) {
-        return shapes.computeIfAbsent(new ShapeKey(pod), unused -> newShape(pod));
+        ShapeKey key = new ShapeKey(pod);
+        // Replicas come one after another, and comparing is quicker than hashing their labels.
+        if (lastAsked == null || !key.equals(new ShapeKey(lastAsked.sample()))) {
+            lastAsked = shapes.computeIfAbsent(key, unused -> newShape(pod));
+        }
+        return lastAsked;
     }
 
     /** In the order that they appeared. */

@@ -23,6 +23,10 @@ public final class Mapping extends AbstractMap<String, Object> {
     private Object[] pairs = new Object[8];
 
     private int length;
+
+    /** One bit for each key, chosen by its hash. Most look-ups are for a key that is absent, and end here. */
+    private int keyBits;
+
     private @Nullable Map<Object, Object> index;
     private int hash;
 
@@ -33,6 +37,7 @@ public final class Mapping extends AbstractMap<String, Object> {
         }
         pairs[length++] = key;
         pairs[length++] = value;
+        keyBits |= bitOf(key);
         hash = 0;
         if (index != null) {
             index.put(key, value);
@@ -43,13 +48,19 @@ public final class Mapping extends AbstractMap<String, Object> {
 
     @Override
     public @Nullable Object get(Object key) {
+        return (keyBits & bitOf(key)) == 0 ? null : find(key);
+    }
+
+    private static int bitOf(Object key) {
+        return 1 << (key.hashCode() & (Integer.SIZE - 1));
+    }
+
+    private @Nullable Object find(Object key) {
         if (index != null) {
             return index.get(key);
         }
-        int wanted = key.hashCode();
         for (int i = 0; i < length; i += 2) {
-            String known = (String) pairs[i];
-            if (known.hashCode() == wanted && known.equals(key)) {
+            if (key.equals(pairs[i])) {
                 return pairs[i + 1];
             }
         }

@@ -41,17 +41,19 @@ final class PodSpecs {
         Mapping fields = new Mapping();
         spec.forEach((name, value) -> {
             if (!name.equals("nodeName") && !name.equals("volumes")) {
-                fields.add(name, parts.computeIfAbsent(value.tree(), same -> same));
+                fields.add(name, value.tree());
             }
         });
         List<Volume> volumes = volumes(spec.get("volumes"));
-        Key key = new Key(fields, volumes, PodAffinityReader.context(spec.get("affinity"), namespace, labels));
-        PodSpec known = specs.get(key);
+        Object context = PodAffinityReader.context(spec.get("affinity"), namespace, labels);
+        PodSpec known = specs.get(new Key(fields, volumes, context));
         if (known != null) {
             return known;
         }
         PodSpec converted = convert(spec, volumes, new PodAffinityReader(namespace, labels));
-        specs.put(key, converted);
+        Mapping kept = new Mapping();
+        fields.forEach((name, part) -> kept.add(name, parts.computeIfAbsent(part, same -> same)));
+        specs.put(new Key(kept, volumes, context), converted);
         if (spec.get("priority").isAbsent()) {
             withoutPriority.add(converted);
         }

@@ -47,6 +47,8 @@ final class Provenance {
 
     private final List<Part> sources = new ArrayList<>();
     private final Map<String, Part> pieces = new LinkedHashMap<>();
+
+    /** The piece that is being read, and then its source. */
     private List<Part> current = List.of();
 
     void startSource(String name) {
@@ -55,7 +57,7 @@ final class Provenance {
 
     void startFile(String name, Layout.Place place) {
         Part piece = pieces.computeIfAbsent(sources.size() + place.root(), unused -> new Part(name));
-        current = List.of(sources.get(sources.size() - 1), piece);
+        current = List.of(piece, sources.get(sources.size() - 1));
     }
 
     void saw(Kind kind, String name, Value object, Instant newest) {
@@ -71,8 +73,11 @@ final class Provenance {
     }
 
     void sawPodOn(@Nullable String node) {
-        if (node != null) {
-            current.forEach(part -> part.podHosts.add(node));
+        for (Part part : current) {
+            // What the piece has, its source has too.
+            if (node == null || !part.podHosts.add(node)) {
+                return;
+            }
         }
     }
 

@@ -142,12 +142,7 @@ final class ScaleSuite {
             Bench.printRow("`analyze`, " + what, "Not run: needs `--must-gather=DIR`", target + " s", "");
             return;
         }
-        List<Usage> runs = new ArrayList<>();
-        while (runs.size() < 5) {
-            runs.add(bench.skewctl("analyze", input));
-        }
-        runs.sort(Comparator.comparingDouble(Usage::seconds));
-        Usage median = runs.get(runs.size() / 2);
+        Usage median = medianAnalysis(input);
         print("`analyze`, " + what, median.toString(), target + " s", median.seconds() <= target);
     }
 
@@ -183,7 +178,17 @@ final class ScaleSuite {
     }
 
     private Usage analyzeCrowded(int size) throws IOException, InterruptedException {
-        return once("analyze " + size, () -> bench.skewctl("analyze", bench.cluster(Layout.Shape.CROWDED, size)));
+        return once("analyze " + size, () -> medianAnalysis(bench.cluster(Layout.Shape.CROWDED, size)));
+    }
+
+    /** Short runs vary the most on a shared machine, so they are repeated. */
+    private Usage medianAnalysis(Path input) throws IOException, InterruptedException {
+        List<Usage> runs = new ArrayList<>();
+        while (runs.size() < 5) {
+            runs.add(bench.skewctl("analyze", input));
+        }
+        runs.sort(Comparator.comparingDouble(Usage::seconds));
+        return runs.get(runs.size() / 2);
     }
 
     private Usage balanceCrowded(int size) throws IOException, InterruptedException {

@@ -2,7 +2,6 @@ package io.skewctl.cli.command;
 
 import io.skewctl.cli.command.SnapshotArguments.Fallback;
 import io.skewctl.cli.terminal.Console;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.LinkedHashMap;
@@ -64,7 +63,7 @@ public final class Cli {
     static int run(Supplier<CommandLine> grammar, Console console, String... args) {
         try {
             return execute(grammar.get(), console, args);
-        } catch (IOException | RuntimeException | Error failure) {
+        } catch (RuntimeException | Error failure) {
             return Failures.report(failure, console).status();
         }
     }
@@ -73,7 +72,7 @@ public final class Cli {
         return new CommandLine(root).setExpandAtFiles(false).setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
     }
 
-    private static int execute(CommandLine root, Console console, String... args) throws IOException {
+    private static int execute(CommandLine root, Console console, String... args) {
         StringWriter help = new StringWriter();
         ParseResult parsed = root.setOut(new PrintWriter(help)).parseArgs(args);
         if (CommandLine.printHelpIfRequested(parsed)) {

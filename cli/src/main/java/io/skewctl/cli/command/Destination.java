@@ -4,8 +4,6 @@ import io.skewctl.cli.output.OutputFile;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.cli.terminal.Screen;
 import io.skewctl.cli.terminal.Terminal;
-import io.skewctl.core.report.InputException;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -33,17 +31,10 @@ final class Destination {
 
     /** Refuses a bad destination, such as one of the inputs, before any work is done. */
     Consumer<String> open(List<Path> inputs) {
-        return outputFile == null ? this::print : OutputFile.check(outputFile, inputs)::write;
-    }
-
-    private void print(String result) {
-        try {
-            console.print(result);
-        } catch (IOException e) {
-            // A reader that stops early, as `head` does, has all it wants.
-            if (!"Broken pipe".equals(e.getMessage())) {
-                throw new InputException("cannot write to stdout: " + e.getMessage(), e);
-            }
+        if (outputFile == null) {
+            return console::print;
         }
+        OutputFile file = OutputFile.check(outputFile, inputs);
+        return file.isStdout() ? console::print : file::write;
     }
 }

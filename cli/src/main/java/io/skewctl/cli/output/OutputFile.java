@@ -8,11 +8,16 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
-/** The destination named by {@code --output-file}. It is written whole or not at all, and never over an input. */
+/**
+ * The destination named by {@code --output-file}, which is never an input. A file is written whole or not at all. What
+ * the shell has opened, as for {@code /dev/fd/3}, is added to.
+ */
 public final class OutputFile {
     private final Path path;
 
@@ -38,9 +43,16 @@ public final class OutputFile {
         return file;
     }
 
+    /** Whether this is another name for stdout, which must be written through to keep its place in a redirected file. */
+    public boolean isStdout() {
+        return descriptor().filter(Descriptor::isStdout).isPresent();
+    }
+
     public void write(String content) {
         try {
-            if (!Files.exists(path)) {
+            if (descriptor().isPresent()) {
+                Files.write(path, content.getBytes(StandardCharsets.UTF_8), StandardOpenOption.APPEND);
+            } else if (!Files.exists(path)) {
                 replace(path, content);
             } else if (Files.isRegularFile(path)) {
                 replace(path.toRealPath(), content);
@@ -48,6 +60,18 @@ public final class OutputFile {
                 // A device or a pipe, such as /dev/null, which a rename would destroy.
                 Files.write(path, content.getBytes(StandardCharsets.UTF_8));
             }
+        } catch (IOException e) {
+            throw refusal(reason(e));
+        }
+    }
+
+    private Optional<Descriptor> descriptor() {
+        try {
+            Optional<Descriptor> descriptor = Descriptor.behind(path);
+            if (descriptor.isPresent() && !descriptor.get().isOpenForWriting()) {
+                throw refusal("it is not open for writing");
+            }
+            return descriptor;
         } catch (IOException e) {
             throw refusal(reason(e));
         }

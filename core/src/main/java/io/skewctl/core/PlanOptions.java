@@ -39,24 +39,30 @@ public final class PlanOptions {
     }
 
     public PlanOptions maxEvictions(@Nullable Integer most) {
+        requireAmount("maxEvictions", most);
         maxEvictions = most;
         return this;
     }
 
     /** The most nodes that the plan may have cordoned at one time. */
     public PlanOptions maxCordoned(@Nullable Integer most) {
+        requireAmount("maxCordoned", most);
         maxCordoned = most;
         return this;
     }
 
     /** Leaves out a group of consolidation steps that saves less than this an hour. */
     public PlanOptions minSavings(@Nullable Double perHour) {
+        requireAmount("minSavings", perHour);
         minSavings = perHour;
         return this;
     }
 
     /** The share of CPU and memory that consolidation must leave unrequested. */
     public PlanOptions headroom(@Nullable Double percent) {
+        if (percent != null && !(percent >= 0 && percent <= 100)) {
+            throw new InputException("headroom must be from 0 to 100 percent, not " + percent);
+        }
         headroom = percent;
         return this;
     }
@@ -101,5 +107,11 @@ public final class PlanOptions {
                                         headroom, policy.consolidation().headroomPercent())),
                 policy.check(),
                 policy.warnings());
+    }
+
+    private static void requireAmount(String option, @Nullable Number value) {
+        if (value != null && !(value.doubleValue() >= 0 && Double.isFinite(value.doubleValue()))) {
+            throw new InputException(option + " must be a number, 0 or more, not " + value);
+        }
     }
 }

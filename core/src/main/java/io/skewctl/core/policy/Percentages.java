@@ -38,10 +38,10 @@ public final class Percentages {
         });
     }
 
-    /** For skewctl's own policy, where 0.7 is more likely a slip for 70 than meant. */
+    /** For skewctl's own policy, where 0.7 is more likely a slip for 70 than meant. 0.7% is meant. */
     static double read(Setting setting, int least, double fallback) {
         double percent = setting.percent(fallback);
-        if (percent > 0 && percent < 1) {
+        if (percent > 0 && percent < 1 && !setting.text().endsWith("%")) {
             throw setting.error(setting.text() + " looks like a fraction; write a percentage, such as 70 for 70%");
         }
         if (percent < least) {

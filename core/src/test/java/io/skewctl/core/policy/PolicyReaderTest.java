@@ -33,6 +33,11 @@ class PolicyReaderTest {
     }
 
     @Test
+    void aSmallPercentageWithItsSignIsNoFraction() throws IOException {
+        assertThat(read("check: {tolerance: 0.5%}").check().tolerancePercent()).isEqualTo(0.5);
+    }
+
+    @Test
     void theManualsExampleStatesTheDefaults() throws IOException {
         String manual = Files.readString(Path.of("../docs/policy.md"));
         int start = manual.indexOf("apiVersion:", manual.indexOf("## Every key"));

@@ -3,7 +3,6 @@ package io.skewctl.core.audit;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Taint;
 import io.skewctl.core.policy.descheduler.Plugin;
-import java.util.List;
 import java.util.Optional;
 
 /** RemovePodsViolatingNodeTaints. A cordon's taint counts, NoExecute does not, and no destination is looked for. */
@@ -22,17 +21,9 @@ record TaintViolations(Plugin.RemovePodsViolatingNodeTaints args) implements Str
 
     private Optional<Taint> violated(Resident pod, Node node) {
         return node.taints().stream()
-                .filter(taint ->
-                        taint.effect().equals(Taint.NO_SCHEDULE) || (args.includePreferNoSchedule() && !taint.isHard()))
-                .filter(taint -> !lists(args.excludedTaints(), taint))
-                .filter(taint -> args.includedTaints().isEmpty() || lists(args.includedTaints(), taint))
+                .filter(args.intent(args.scope())::counts)
                 .filter(taint -> !taint.isToleratedBy(pod.spec().tolerations()))
                 .findFirst();
-    }
-
-    private static boolean lists(List<String> taints, Taint taint) {
-        return taints.contains(taint.key())
-                || (!taint.value().isEmpty() && taints.contains(taint.key() + "=" + taint.value()));
     }
 
     @Override

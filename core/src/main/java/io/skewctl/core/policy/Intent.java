@@ -46,8 +46,9 @@ public sealed interface Intent {
             implements Intent {
 
         public boolean counts(Taint taint) {
-            Predicate<String> names =
-                    entry -> entry.equals(taint.key()) || entry.equals(taint.key() + "=" + taint.value());
+            // As in the descheduler, "key=" names nothing, not even a taint without a value.
+            Predicate<String> names = entry -> entry.equals(taint.key())
+                    || (!taint.value().isEmpty() && entry.equals(taint.key() + "=" + taint.value()));
             return (taint.effect().equals(Taint.NO_SCHEDULE) || (includePreferNoSchedule && !taint.isHard()))
                     && excluded.stream().noneMatch(names)
                     && (included.isEmpty() || included.stream().anyMatch(names));

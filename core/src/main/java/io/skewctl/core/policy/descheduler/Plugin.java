@@ -1,5 +1,6 @@
 package io.skewctl.core.policy.descheduler;
 
+import io.skewctl.core.policy.Intent;
 import io.skewctl.core.policy.Scope;
 import java.time.Duration;
 import java.util.List;
@@ -49,7 +50,13 @@ public sealed interface Plugin {
     /** Evicts pods that do not tolerate their node's taints. A taint is listed as {@code key} or {@code key=value}. */
     record RemovePodsViolatingNodeTaints(
             Scope scope, boolean includePreferNoSchedule, List<String> excludedTaints, List<String> includedTaints)
-            implements Plugin {}
+            implements Plugin {
+
+        /** Which taints count, for an audit and a plan alike. */
+        public Intent.Taints intent(Scope within) {
+            return new Intent.Taints(within, includePreferNoSchedule, excludedTaints, includedTaints);
+        }
+    }
 
     /** Evicts pods whose node affinity another node meets better. */
     record RemovePodsViolatingNodeAffinity(Scope scope, List<AffinityType> nodeAffinityType) implements Plugin {}

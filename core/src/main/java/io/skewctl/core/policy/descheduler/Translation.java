@@ -126,8 +126,7 @@ public final class Translation {
         } else if (plugin instanceof Plugin.RemoveDuplicates duplicates) {
             intents.add(new Intent.Duplicates(scope, duplicates.excludeOwnerKinds()));
         } else if (plugin instanceof Plugin.RemovePodsViolatingNodeTaints taints) {
-            intents.add(new Intent.Taints(
-                    scope, taints.includePreferNoSchedule(), taints.excludedTaints(), taints.includedTaints()));
+            intents.add(taints.intent(scope));
         } else if (plugin instanceof Plugin.RemovePodsViolatingNodeAffinity affinity) {
             affinity.nodeAffinityType()
                     .forEach(

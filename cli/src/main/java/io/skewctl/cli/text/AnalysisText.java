@@ -18,7 +18,7 @@ public final class AnalysisText {
         FindingsText.overview(analysis.findings(), page.gap());
         NodesText.current(analysis.nodes(), page.gap());
         FindingsText.details(analysis.findings(), page);
-        if (worst(analysis) != Severity.INFO && !Assumptions.podsAreMissing(analysis.header())) {
+        if (worst(analysis) != Severity.INFO && !Assumptions.isPartial(analysis.header())) {
             page.gap()
                     .paragraph(
                             0,
@@ -38,7 +38,7 @@ public final class AnalysisText {
             case CRITICAL -> Line.of("Act now:", Style.BAD);
             case WARNING -> Line.of("Needs attention:", Style.CAUTION);
             case INFO ->
-                Assumptions.podsAreMissing(analysis.header())
+                Assumptions.isPartial(analysis.header())
                         ? Line.of("Inconclusive:", Style.CAUTION)
                         : Line.of("Healthy:", Style.GOOD);
         };

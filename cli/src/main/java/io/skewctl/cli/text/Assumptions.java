@@ -11,8 +11,12 @@ import java.util.List;
 public final class Assumptions {
     private Assumptions() {}
 
-    static boolean podsAreMissing(Header header) {
-        return "partial".equals(header.coverage().get("Pod"));
+    static boolean isPartial(Header header) {
+        return lacks(header, "Pod") || lacks(header, "Node");
+    }
+
+    private static boolean lacks(Header header, String kind) {
+        return "partial".equals(header.coverage().get(kind));
     }
 
     static void write(Header header, Page page) {
@@ -21,8 +25,12 @@ public final class Assumptions {
 
     public static List<Line> of(Header header) {
         List<Line> lines = new ArrayList<>();
-        if (podsAreMissing(header)) {
+        if (lacks(header, "Pod")) {
             String caveat = "The snapshot holds only some of the pods, so nodes may be fuller than they look.";
+            lines.add(Line.of(caveat, Style.CAUTION));
+        }
+        if (lacks(header, "Node")) {
+            String caveat = "The snapshot holds only some of the nodes, so nothing is known of the others.";
             lines.add(Line.of(caveat, Style.CAUTION));
         }
         Header.SchedulerModel model = header.scheduler();

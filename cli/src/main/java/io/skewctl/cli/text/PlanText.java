@@ -41,6 +41,9 @@ public final class PlanText {
         if (!plan.steps().isEmpty()) {
             return goalVerdict(plan);
         }
+        if (plan.goals().isEmpty()) {
+            return Line.of("No goal:", Style.CAUTION).add(" nothing was judged. Name one with --goal.", Style.STRONG);
+        }
         return plan.blocked().isEmpty() && !plan.summary().cutShort()
                 ? Line.of("No changes:", Style.GOOD).add(" nothing needs to move.", Style.STRONG)
                 : Line.of("No changes:", Style.CAUTION).add(" no useful step is both safe and allowed.", Style.STRONG);

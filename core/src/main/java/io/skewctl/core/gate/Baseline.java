@@ -8,13 +8,14 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What the gate needs of an analysis that was saved, perhaps by another release. Unknown fields and rules are fine, and
  * a finding needs only its id and severity.
  *
  * @param findings by id, in the file's order
- * @param partial its snapshot lacked pods
+ * @param partial its snapshot lacked pods or nodes
  */
 public record Baseline(Map<String, Earlier> findings, boolean partial) {
     public static Baseline read(Path file) {
@@ -33,8 +34,9 @@ public record Baseline(Map<String, Earlier> findings, boolean partial) {
                 throw item.get("id").error(finding.id() + " is listed twice");
             }
         }
-        return new Baseline(
-                findings, analysis.get("coverage").get("Pod").text("").equals("partial"));
+        boolean partial = Stream.of("Pod", "Node")
+                .anyMatch(kind -> analysis.get("coverage").get(kind).text("").equals("partial"));
+        return new Baseline(findings, partial);
     }
 
     private static Severity severity(Value severity) {

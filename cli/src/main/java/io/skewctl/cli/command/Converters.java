@@ -4,6 +4,7 @@ import io.skewctl.cli.text.Words;
 import io.skewctl.core.report.Goal;
 import io.skewctl.core.report.Severity;
 import io.skewctl.core.report.Steer;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -86,10 +88,22 @@ final class Converters {
     static final class Percent implements ITypeConverter<Double> {
         @Override
         public Double convert(String text) {
-            if (!text.strip().matches("\\d{1,2}([.,]\\d+)?%?")) {
-                throw new TypeConversionException("'" + text + "' is not a percentage from 0 to 99, such as 15");
+            if (!text.strip().matches("(\\d{1,2}([.,]\\d+)?|100([.,]0+)?)%?")) {
+                throw new TypeConversionException("'" + text + "' is not a percentage from 0 to 100, such as 15");
             }
             return Double.valueOf(text.strip().replace("%", "").replace(',', '.'));
+        }
+
+        /** What to say of a bare 0.15, which is more likely a slip for 15 than meant. */
+        static Optional<String> doubt(String text) {
+            String typed = text.strip();
+            if (!typed.matches("0+[.,]0*[1-9]\\d*")) {
+                return Optional.empty();
+            }
+            String meant =
+                    new BigDecimal(typed.replace(',', '.')).movePointRight(2).toPlainString();
+            return Optional.of(typed + " is taken as " + typed + "%. For " + meant + "% write " + meant + "; " + typed
+                    + "% draws no warning.");
         }
     }
 

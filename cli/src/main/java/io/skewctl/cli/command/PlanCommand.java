@@ -108,4 +108,20 @@ final class PlanCommand extends ReportCommand<Plan> {
                 .headroom(headroom)
                 .allowPartial(allowPartial));
     }
+
+    @Override
+    List<String> idleOptions(Plan plan) {
+        if (plan.goals().contains(Goal.CONSOLIDATE)) {
+            return List.of();
+        }
+        String idle = " has no effect: it applies to the goal consolidate, which this plan does not have.";
+        List<String> warnings = new ArrayList<>();
+        if (minSavings != null) {
+            warnings.add("--min-savings" + idle);
+        }
+        if (headroom != null) {
+            warnings.add("--headroom" + idle);
+        }
+        return warnings;
+    }
 }

@@ -49,6 +49,11 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
         return failure;
     }
 
+    /** A warning for each option that was given but had no part in the report. */
+    List<String> idleOptions(R report) {
+        return List.of();
+    }
+
     ExitCode exitCode(R report) {
         return ExitCode.OK;
     }
@@ -59,6 +64,7 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
 
     @Override
     public final Integer call() {
+        TypedValues.check(formatOption.command(), console);
         Consumer<String> out = destination.open(
                 Stream.concat(source.files().stream(), ownInputs().stream()).toList());
         R report;
@@ -70,6 +76,7 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
         report.header().warnings().stream()
                 .filter(warning -> !source.warningsShown().contains(warning))
                 .forEach(console::warn);
+        idleOptions(report).forEach(console::warn);
 
         out.accept(formats.render(formatOption.getValue(), report, () -> new Page(destination.screen(), all)));
         return exitCode(report).status();
@@ -77,6 +84,7 @@ abstract class ReportCommand<R extends Report> implements Callable<Integer> {
 
     private Skewctl load() {
         try {
+            ownInputs().forEach(LateInput::check);
             return source.load();
         } catch (InputException failure) {
             throw clarify(failure, source.files());

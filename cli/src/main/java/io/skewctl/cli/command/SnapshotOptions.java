@@ -53,6 +53,9 @@ final class SnapshotOptions implements Source {
 
     @Override
     public Skewctl load() {
+        if (schedulerConfig != null) {
+            LateInput.check(schedulerConfig);
+        }
         return snapshots
                 .builder()
                 .policy(policy)

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Parameters;
         },
         footer = {"  skewctl plan dump.json -o json --output-file plan.json", "  skewctl verify plan.json fresh.json"})
 final class VerifyCommand extends ReportCommand<Verification> {
-    /** A saved plan gives its kind within its first few lines. */
+    /** A plan, as skewctl saves it, gives its kind within its first few lines. */
     private static final int HEAD_BYTES = 200;
 
     @Parameters(index = "0", paramLabel = "PLAN", description = "A plan saved with -o json or -o yaml.")
@@ -60,12 +61,30 @@ final class VerifyCommand extends ReportCommand<Verification> {
             return failure;
         }
         String order = "skewctl verify PLAN SNAPSHOT...";
-        String message = files.stream()
-                .filter(VerifyCommand::startsAsPlan)
-                .findFirst()
-                .map(misplaced -> misplaced + " is a plan, not a snapshot. The plan comes first: " + order)
-                .orElse(failure.getMessage() + "\n" + plan + " was taken for the plan, which comes first: " + order);
-        return new InputException(message, failure);
+        Optional<Path> misplaced =
+                files.stream().filter(VerifyCommand::startsAsPlan).findFirst();
+        if (misplaced.isPresent()) {
+            return new InputException(
+                    misplaced.get() + " is a plan, not a snapshot. The plan comes first: " + order, failure);
+        }
+        // A plan that was piped, sorted or re-encoded does not start as one, so only a snapshot is called misplaced.
+        return isSnapshot(plan)
+                ? new InputException(
+                        failure.getMessage() + "\n" + plan + " was taken for the plan, which comes first: " + order,
+                        failure)
+                : failure;
+    }
+
+    private static boolean isSnapshot(Path path) {
+        if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
+            return false;
+        }
+        try {
+            Skewctl.builder().snapshot(path).load();
+            return true;
+        } catch (InputException notOne) {
+            return false;
+        }
     }
 
     private static boolean startsAsPlan(Path file) {

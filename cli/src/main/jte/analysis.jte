@@ -1,12 +1,12 @@
 @import io.skewctl.cli.html.HeatMap
 @import io.skewctl.cli.text.AnalysisText
-@import io.skewctl.cli.text.FindingsText
+@import io.skewctl.cli.text.FindingGroups
 @import io.skewctl.cli.text.Words
 @import io.skewctl.core.report.Analysis
 @import java.util.HashMap
 @param Analysis analysis
 !{var snippetIds = new HashMap<String, String>();}
-!{var rules = FindingsText.byRule(analysis.findings());}
+!{var rules = FindingGroups.byRule(analysis.findings());}
 @template.page(command = "analyze", header = analysis.header(), verdict = AnalysisText.verdict(analysis), summary = @`
     @if(!rules.isEmpty())
         <nav aria-label="Findings">
@@ -14,7 +14,7 @@
             !{var first = findings.get(0);}
             @template.severity(first.severity())
             <a href="#${Words.name(first.severity())}-${first.rule()}">${first.rule()}</a>
-            <span>${Words.list(findings.stream().map(FindingsText::subject).toList(), 2)}</span>
+            <span>${Words.list(findings.stream().map(FindingGroups::subject).toList(), 2)}</span>
         @endfor
         </nav>
     @endif

@@ -1,5 +1,5 @@
 @import io.skewctl.cli.text.Excerpt
-@import io.skewctl.cli.text.FindingsText
+@import io.skewctl.cli.text.FindingGroups
 @import io.skewctl.cli.text.Groups
 @import io.skewctl.cli.text.Words
 @import io.skewctl.core.report.Finding
@@ -8,14 +8,14 @@
 @param List<Finding> findings
 @param Map<String, String> snippetIds
 <%-- The findings of one rule and severity. Those that differ only in names and numbers share a card. --%>
-!{var kinds = Excerpt.of(Groups.by(findings, FindingsText::gist), 12);}
+!{var kinds = Excerpt.of(Groups.by(findings, FindingGroups::gist), 12);}
 <div id="${Words.name(findings.get(0).severity())}-${findings.get(0).rule()}">
 @for(List<Finding> alike : kinds.shown())
     !{var first = alike.get(0);}
     !{var listed = Excerpt.of(alike, 20);}
     <article>
     <h3>@template.severity(first.severity()) ${first.rule()}
-    <span class="faint">${alike.size() == 1 ? FindingsText.subject(first) : Words.count(alike.size(), "finding") + " alike"}</span></h3>
+    <span class="faint">${alike.size() == 1 ? FindingGroups.subject(first) : Words.count(alike.size(), "finding") + " alike"}</span></h3>
     <dl>
     <dt>What</dt>
     <dd>
@@ -23,8 +23,8 @@
         <p>${finding.message()}</p>
     @endfor
     @template.omitted(listed.hidden(), "such finding")
-    @if(FindingsText.adviceDiffers(alike))
-        <p class="omitted">The advice is for ${FindingsText.subject(first)}; <code>--all</code> in text gives each its own.</p>
+    @if(FindingGroups.adviceDiffers(alike))
+        <p class="omitted">The advice is for ${FindingGroups.subject(first)}; <code>--all</code> in text gives each its own.</p>
     @endif
     </dd>
     @if(!first.cause().isEmpty())

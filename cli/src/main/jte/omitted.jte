@@ -2,5 +2,5 @@
 @param int count
 @param String noun
 @if(count > 0)
-<p class="omitted">Not shown: ${Words.count(count, "more " + noun)}. <code>-o json</code> lists everything.</p>
+@template.notShown(Words.count(count, "more " + noun))
 @endif

@@ -46,14 +46,14 @@
     @endfor
     </table>
     @if(!wave.omitted().isEmpty())
-        <p class="omitted">Not shown: ${StepsText.tally(wave.omitted())}. <code>-o json</code> lists everything.</p>
+        @template.notShown(StepsText.tally(wave.omitted()))
     @endif
     </div>
     </div>
 @endfor
 !{var later = Wave.later(steps);}
 @if(!later.isEmpty())
-    <p class="omitted">Not shown: wave ${later.get(0).wave()} onwards, with ${StepsText.tally(later)}. <code>-o json</code> lists everything.</p>
+    @template.notShown("wave " + later.get(0).wave() + " onwards, with " + StepsText.tally(later))
 @endif
 </div>
 </section>

@@ -40,9 +40,7 @@ public final class Markdown {
             page.append("\n" + CheckWords.PARTIAL + "\n");
         }
         CheckWords.changes(check).ifPresent(changes -> page.append("\n" + changes + "\n"));
-        if (!check.rulesOff().isEmpty()) {
-            page.append("\nThe policy turns off " + String.join(", ", check.rulesOff()) + ".\n");
-        }
+        CheckWords.rulesOff(check).ifPresent(off -> page.append("\n" + off + "\n"));
         section("### Failing\n", check.with(Check.Outcome.FAILED).stream().map(Markdown::failure));
         section(
                 "### Not failing\n\n| Finding | Severity | Outcome | Why |\n| --- | --- | --- | --- |",

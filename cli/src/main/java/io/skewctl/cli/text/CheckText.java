@@ -20,9 +20,7 @@ public final class CheckText {
                 0, Line.of(CheckWords.verdict(check) + ":", style).add(" " + CheckWords.summary(check), Style.STRONG));
         CheckWords.changes(check).ifPresent(changes -> page.paragraph(0, Line.of(changes)));
         Assumptions.write(check.header(), page);
-        if (!check.rulesOff().isEmpty()) {
-            page.paragraph(0, Line.of("The policy turns off " + Words.list(check.rulesOff()) + ".", Style.FAINT));
-        }
+        CheckWords.rulesOff(check).ifPresent(off -> page.paragraph(0, Line.of(off, Style.FAINT)));
 
         List<Check.Result> failures = check.with(Outcome.FAILED);
         if (check.baseline() == null && check.waivers().isEmpty()) {

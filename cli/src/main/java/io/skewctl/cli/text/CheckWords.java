@@ -53,6 +53,12 @@ public final class CheckWords {
         return Optional.of("Against the baseline: " + String.join(", ", counts) + " (tolerance " + tolerance + "%).");
     }
 
+    public static Optional<String> rulesOff(Check check) {
+        return check.rulesOff().isEmpty()
+                ? Optional.empty()
+                : Optional.of("The policy turns off " + Words.list(check.rulesOff()) + ".");
+    }
+
     public static List<Check.Earlier> fixed(Check check) {
         return check.baseline() == null ? List.of() : check.baseline().fixed();
     }

@@ -9,8 +9,6 @@ import io.skewctl.core.report.Severity;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Findings with their causes, fixes and snippets. Those that differ only in names and numbers are told once. */
 public final class FindingsText {
@@ -18,7 +16,6 @@ public final class FindingsText {
     private static final int MAX_MESSAGES = 5;
     private static final int MIN_SUBJECT_WIDTH = 12;
     private static final int LABEL_WIDTH = 8;
-    private static final Pattern WORD_BREAK = Pattern.compile("[^\\w-]+");
 
     private final Page page;
     private final Set<String> printedSnippets = new HashSet<>();
@@ -52,7 +49,7 @@ public final class FindingsText {
                 .mapToInt(finding -> finding.rule().length())
                 .max()
                 .orElse(0);
-        for (List<Finding> group : byRule(findings)) {
+        for (List<Finding> group : FindingGroups.byRule(findings)) {
             Finding first = group.get(0);
             Line label =
                     severityColumn(first.severity()).add(Line.of(first.rule()).padTo(ruleWidth + Table.GUTTER));
@@ -60,7 +57,7 @@ public final class FindingsText {
             int room = Math.max(MIN_SUBJECT_WIDTH, page.screen().width() - label.width() - others.length());
             page.item(
                     label,
-                    Line.of(subject(first))
+                    Line.of(FindingGroups.subject(first))
                             .shortenTo(room, page.screen().ellipsis())
                             .add(others));
         }
@@ -68,11 +65,11 @@ public final class FindingsText {
 
     static void details(List<Finding> findings, Page page) {
         FindingsText text = new FindingsText(page);
-        byRule(findings).forEach(text::rule);
+        FindingGroups.byRule(findings).forEach(text::rule);
     }
 
     private void rule(List<Finding> findings) {
-        List<List<Finding>> kinds = Groups.by(findings, page.showsAll() ? Finding::id : FindingsText::gist);
+        List<List<Finding>> kinds = Groups.by(findings, page.showsAll() ? Finding::id : FindingGroups::gist);
         Excerpt<List<Finding>> excerpt = Excerpt.fitting(kinds, MAX_KINDS_PER_RULE, page);
         excerpt.shown().forEach(this::alike);
         int hidden = Excerpt.restOf(excerpt).size();
@@ -83,7 +80,8 @@ public final class FindingsText {
 
     private void alike(List<Finding> group) {
         Finding first = group.get(0);
-        String subject = group.size() == 1 ? subject(first) : Words.count(group.size(), "finding") + " alike";
+        String subject =
+                group.size() == 1 ? FindingGroups.subject(first) : Words.count(group.size(), "finding") + " alike";
         page.gap()
                 .paragraph(
                         0,
@@ -91,7 +89,7 @@ public final class FindingsText {
                                 .add(" " + first.rule(), Style.STRONG)
                                 .add(": " + subject));
         messages(group);
-        if (adviceDiffers(group)) {
+        if (FindingGroups.adviceDiffers(group)) {
             String scope = "The advice is for the first of these; --all gives each its own.";
             page.paragraph(LABEL_WIDTH, Line.of(scope, Style.FAINT));
         }
@@ -134,35 +132,6 @@ public final class FindingsText {
 
     private static Line label(String name) {
         return Line.of("  " + name, Style.STRONG).padTo(LABEL_WIDTH);
-    }
-
-    public static boolean adviceDiffers(List<Finding> alike) {
-        return alike.stream().map(Advice::of).distinct().count() > 1;
-    }
-
-    private record Advice(String cause, String fix, List<Finding.Remedy> remedies) {
-        static Advice of(Finding finding) {
-            return new Advice(finding.cause(), finding.fix(), finding.remedies());
-        }
-    }
-
-    /** The words of the cause and the fix, less numbers and the finding's own names. */
-    public static Set<String> gist(Finding finding) {
-        String names = finding.id() + " " + finding.nodes() + " " + finding.pods();
-        Set<String> own = WORD_BREAK.splitAsStream(names).collect(Collectors.toSet());
-        return WORD_BREAK
-                .splitAsStream(finding.cause() + " " + finding.fix())
-                .filter(word -> !own.contains(word) && word.chars().noneMatch(Character::isDigit))
-                .collect(Collectors.toSet());
-    }
-
-    public static List<List<Finding>> byRule(List<Finding> findings) {
-        return Groups.by(findings, finding -> List.of(finding.severity(), finding.rule()));
-    }
-
-    /** The pool or workload: an id without its rule. */
-    public static String subject(Finding finding) {
-        return finding.id().substring(finding.id().indexOf('/') + 1);
     }
 
     private static Line badge(Severity severity) {

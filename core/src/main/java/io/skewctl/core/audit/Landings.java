@@ -111,7 +111,7 @@ final class Landings {
                     call,
                     wording.attempt(call, new int[] {home}, Audit.Verdict.RETURNS, result),
                     bind(call, home),
-                    true));
+                    /* barred= */ true));
         }
         Feasibility feasibility = scheduler.filter(shape);
         Decision decision = scheduler.decide(shape, feasibility.nodes());
@@ -151,7 +151,7 @@ final class Landings {
         return node != call.pod().node() && call.motive().gains().test(node);
     }
 
-    /** Returns the victims' names. */
+    /** Deletes the victims and queues their replacements. Returns the first one's name, and how many more there are. */
     private String preempt(Shape pod, int node) {
         List<Replica> victims = preemption.victims(pod, node);
         for (Replica victim : victims) {
@@ -189,6 +189,6 @@ final class Landings {
     }
 
     private Outcome unplaced(Call call, Audit.Verdict verdict, String result, @Nullable Replica replacement) {
-        return new Outcome(call, wording.attempt(call, new int[0], verdict, result), replacement, true);
+        return new Outcome(call, wording.attempt(call, new int[0], verdict, result), replacement, /* barred= */ true);
     }
 }

@@ -65,7 +65,7 @@ record Sheet(Line header, List<Line> body, char separator) {
                 .get()) {
             byte[] bytes = in.readNBytes(MOST_BYTES + 1);
             if (bytes.length > MOST_BYTES) {
-                throw new InputException(file + ": a catalog may be " + (MOST_BYTES >> 20) + " MiB at most");
+                throw new InputException(file + ": a CSV file may be " + (MOST_BYTES >> 20) + " MiB at most");
             }
             return new String(bytes, Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8"));
         } catch (IOException e) {

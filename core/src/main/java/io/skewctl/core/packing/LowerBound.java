@@ -84,7 +84,7 @@ public final class LowerBound {
             rows.forEach((r, row) -> row.set(count, supply.room().get(r) / demand[r]));
         });
         Optimisation.Result result = model.minimise();
-        // Nothing is still a true bound.
+        // Without an optimum, zero is still a true bound.
         return result.getState().isOptimal() ? result.getValue() : 0;
     }
 }

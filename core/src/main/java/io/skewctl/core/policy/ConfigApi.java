@@ -24,7 +24,7 @@ enum ConfigApi {
     }
 
     /** Refuses a strategy plugin that this version no longer has. */
-    void requirePlugin(String name, Setting entry) {
+    void refuseRemovedPlugin(String name, Setting entry) {
         if (PluginSets.STRATEGY_PLUGINS.contains(name) && !hasStrategyPlugins()) {
             throw entry.error(
                     this + " has no plugin " + name + "; set scoringStrategy.type in the args of " + PluginSets.FIT);

@@ -33,7 +33,7 @@ final class PluginArgs {
             if (byPlugin.put(name, entry.get("args")) != null) {
                 throw entry.error(name + " is configured twice");
             }
-            api.requirePlugin(name, entry);
+            api.refuseRemovedPlugin(name, entry);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.skewctl.core.policy;
 
 import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.Header;
 import io.skewctl.core.report.Steer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,7 +32,7 @@ public final class PolicyReader {
 
     public static Policy read(Setting policy) {
         policy.get("kind").choice(List.of(KIND), KIND);
-        policy.get("apiVersion").choice(List.of("skewctl/v1"), "skewctl/v1");
+        policy.get("apiVersion").choice(List.of(Header.API_VERSION), Header.API_VERSION);
         policy.only(
                 "apiVersion",
                 "kind",

@@ -1,6 +1,7 @@
 package io.skewctl.core.policy;
 
 import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.model.PodSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -11,7 +12,7 @@ import java.util.TreeMap;
 
 /** Reads a KubeSchedulerConfiguration. Like kube-scheduler, it refuses unknown keys. */
 final class SchedulerConfigReader {
-    static final String DEFAULT_SCHEDULER = "default-scheduler";
+
     private static final String PERCENTAGE = "percentageOfNodesToScore";
     private static final List<String> KEYS = List.of(
             "apiVersion",
@@ -71,14 +72,14 @@ final class SchedulerConfigReader {
         for (Setting profile : listed.isEmpty() ? List.of(Setting.UNSET) : listed) {
             Setting name = profile.only("schedulerName", PERCENTAGE, "plugins", "pluginConfig")
                     .get("schedulerName");
-            String schedulerName = listed.size() > 1 ? name.text() : name.text(DEFAULT_SCHEDULER);
+            String schedulerName = listed.size() > 1 ? name.text() : name.text(PodSpec.DEFAULT_SCHEDULER);
             if (profiles.put(schedulerName, profile(schedulerName, profile)) != null) {
                 throw name.error("two profiles are named \"" + schedulerName + "\"");
             }
         }
-        if (!profiles.containsKey(DEFAULT_SCHEDULER)) {
-            warnings.add(source + " has no profile named " + DEFAULT_SCHEDULER + ", so only pods with schedulerName "
-                    + String.join(" or ", profiles.keySet()) + " can be moved");
+        if (!profiles.containsKey(PodSpec.DEFAULT_SCHEDULER)) {
+            warnings.add(source + " has no profile named " + PodSpec.DEFAULT_SCHEDULER
+                    + ", so only pods with schedulerName " + String.join(" or ", profiles.keySet()) + " can be moved");
         }
         return Collections.unmodifiableSortedMap(profiles);
     }
@@ -129,7 +130,7 @@ final class SchedulerConfigReader {
             Map<String, Integer> enabled = new LinkedHashMap<>();
             for (Setting entry : lists.get("enabled").items()) {
                 String name = nameOf(entry);
-                api.requirePlugin(name, entry);
+                api.refuseRemovedPlugin(name, entry);
                 int heaviest = PluginSets.KNOWN.contains(name) ? HEAVIEST : Integer.MAX_VALUE;
                 if (enabled.put(name, entry.get("weight").integer(0, heaviest, 0)) != null) {
                     throw entry.error(name + " is enabled twice");

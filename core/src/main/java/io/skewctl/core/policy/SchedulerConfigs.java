@@ -3,6 +3,7 @@ package io.skewctl.core.policy;
 import io.skewctl.core.model.ClusterSettings;
 import io.skewctl.core.model.KubeVersion;
 import io.skewctl.core.model.NodeConstraints;
+import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.report.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -122,7 +123,7 @@ public final class SchedulerConfigs {
                 null,
                 1,
                 false);
-        var profiles = new TreeMap<>(Map.of(SchedulerConfigReader.DEFAULT_SCHEDULER, profile));
+        var profiles = new TreeMap<>(Map.of(PodSpec.DEFAULT_SCHEDULER, profile));
         return new SchedulerConfig(version, Collections.unmodifiableSortedMap(profiles), source, List.of());
     }
 

@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
  */
 record Descriptor(Path entry) {
 
-    private static final Pattern DIRECTORY = Pattern.compile("/dev/fd|/proc/\\d+(/task/\\d+)?/fd");
+    private static final Pattern DIRECTORY =
+            Pattern.compile("/dev/fd|/proc/" + ProcessHandle.current().pid() + "(/task/\\d+)?/fd");
 
     /** Follows links one at a time, since the last leads on to the open file under its ordinary name. */
     static Optional<Descriptor> behind(Path path) throws IOException {

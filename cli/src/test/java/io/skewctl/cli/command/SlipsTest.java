@@ -44,6 +44,7 @@ class SlipsTest {
                 .startsWith("Inconclusive:")
                 .contains("only some of the nodes")
                 .doesNotContain("only some of the pods");
+        assertThat(run("analyze", "-", page).err()).contains("With nodes missing");
         String baseline =
                 save("baseline.json", run("analyze", "-", page, "-o", "json").out());
         assertThat(run("check", "--baseline", baseline).err()).contains("The baseline is of a partial snapshot");

@@ -54,15 +54,8 @@ public final class Selectors {
         Value operator = expression.get("operator");
         return new Requirement(
                 expression.get("key").text(),
-                switch (operator.text("")) {
-                    case "In" -> Requirement.Operator.IN;
-                    case "NotIn" -> Requirement.Operator.NOT_IN;
-                    case "Exists" -> Requirement.Operator.EXISTS;
-                    case "DoesNotExist" -> Requirement.Operator.DOES_NOT_EXIST;
-                    case "Gt" -> Requirement.Operator.GT;
-                    case "Lt" -> Requirement.Operator.LT;
-                    default -> throw operator.expected("In, NotIn, Exists, DoesNotExist, Gt or Lt");
-                },
+                Requirement.Operator.spelled(operator.text(""))
+                        .orElseThrow(() -> operator.expected("In, NotIn, Exists, DoesNotExist, Gt or Lt")),
                 expression.get("values").strings());
     }
 

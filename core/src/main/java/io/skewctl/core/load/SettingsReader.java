@@ -45,7 +45,9 @@ final class SettingsReader {
                 }
             }
         }
-        for (Value descheduler : inventory.all(Kind.KUBE_DESCHEDULER)) {
+        // A ConfigMap beats the KubeDescheduler that it was rendered from.
+        List<Value> deschedulers = policies.isEmpty() ? inventory.all(Kind.KUBE_DESCHEDULER) : List.of();
+        for (Value descheduler : deschedulers) {
             policies.add(new ClusterSettings.Embedded(
                     "KubeDescheduler " + Metadata.id(descheduler), Documents.toJson(descheduler)));
         }

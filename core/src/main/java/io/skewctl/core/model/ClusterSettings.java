@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param serverVersion such as {@code v1.34.3}: the control plane's if shown, else the newest kubelet's
  * @param openShiftScheduler {@code Scheduler/cluster}
  * @param schedulerConfig the KubeSchedulerConfiguration in force, from its ConfigMap
- * @param deschedulerPolicies from ConfigMaps, then from KubeDescheduler resources
+ * @param deschedulerPolicies from ConfigMaps or, if they hold none, from KubeDescheduler resources
  */
 public record ClusterSettings(
         @Nullable String serverVersion,

@@ -1,20 +1,39 @@
 package io.skewctl.core.model;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One expression of a label selector or node selector. */
 public record Requirement(String key, Operator operator, List<String> values) {
 
-    /** Kubernetes' selector operators. */
+    /** Kubernetes' selector operators. Each prints as Kubernetes spells it. */
     public enum Operator {
-        IN,
-        NOT_IN,
-        EXISTS,
-        DOES_NOT_EXIST,
-        GT,
-        LT
+        IN("In"),
+        NOT_IN("NotIn"),
+        EXISTS("Exists"),
+        DOES_NOT_EXIST("DoesNotExist"),
+        GT("Gt"),
+        LT("Lt");
+
+        private final String spelling;
+
+        Operator(String spelling) {
+            this.spelling = spelling;
+        }
+
+        public static Optional<Operator> spelled(String text) {
+            return Arrays.stream(values())
+                    .filter(operator -> operator.spelling.equals(text))
+                    .findFirst();
+        }
+
+        @Override
+        public String toString() {
+            return spelling;
+        }
     }
 
     public static Requirement equal(String key, String value) {

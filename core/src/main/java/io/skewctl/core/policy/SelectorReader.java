@@ -19,9 +19,6 @@ public final class SelectorReader {
     private static final Pattern PRESENCE = Pattern.compile("(!?)\\s*([^\\s=!<>()]+)");
     private static final Pattern COMPARISON = Pattern.compile("([^\\s=!<>()]+)\\s*(==?|!=|<|>)\\s*(\\S*)");
     private static final Pattern MEMBERSHIP = Pattern.compile("(\\S+)\\s+(?i:(in|notin))\\s*\\((.*)\\)");
-    private static final List<String> OPERATOR_NAMES = List.of("In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt");
-    private static final List<Operator> OPERATORS =
-            List.of(Operator.IN, Operator.NOT_IN, Operator.EXISTS, Operator.DOES_NOT_EXIST, Operator.GT, Operator.LT);
     private static final List<String> STRUCTURED = List.of("matchLabels", "matchExpressions");
     private static final String REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
     private static final String PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
@@ -78,11 +75,11 @@ public final class SelectorReader {
     private static List<Requirement> expressions(Setting list) {
         return list.each(expression -> {
             expression.only("key", "operator", "values");
-            String operator = expression.get("operator").choice(OPERATOR_NAMES);
+            Operator operator = expression.get("operator").choice(List.of(Operator.values()));
             return checked(
                     expression,
                     expression.get("key").text(),
-                    OPERATORS.get(OPERATOR_NAMES.indexOf(operator)),
+                    operator,
                     expression.get("values").each(Setting::text));
         });
     }

@@ -120,6 +120,27 @@ class AuditorTest {
     }
 
     @Test
+    void aConfigMapBeatsTheKubeDeschedulerThatItWasRenderedFrom() throws IOException {
+        cluster.deployment("a/web", p -> p.on("n1")).object("""
+                apiVersion: operator.openshift.io/v1
+                kind: KubeDescheduler
+                metadata: {name: cluster, namespace: operator}
+                spec: {profiles: [AffinityAndTaints]}
+                """).object("""
+                apiVersion: v1
+                kind: ConfigMap
+                metadata: {name: cluster, namespace: operator}
+                data:
+                  policy.yaml: |
+                    apiVersion: descheduler/v1alpha2
+                    kind: DeschedulerPolicy
+                    profiles: [{name: a, pluginConfig: [{name: RemoveDuplicates}], plugins: {balance: {enabled: [RemoveDuplicates]}}}]
+                """);
+
+        assertThat(Audits.verdicts(Audits.audit(directory, cluster, null))).isEmpty();
+    }
+
+    @Test
     void refusesASkewctlPolicy() {
         cluster.deployment("a/web", p -> p.on("n1"));
 

@@ -11,17 +11,9 @@ public final class SnapshotPolicy {
 
     private SnapshotPolicy() {}
 
-    /**
-     * A ConfigMap beats the KubeDescheduler that it was rendered from.
-     *
-     * @throws InputException if there is none, or more than one
-     */
+    /** Throws an {@link InputException} if there is none, or more than one. */
     public static DeschedulerPolicy of(ClusterSettings settings) {
-        List<ClusterSettings.Embedded> all = settings.deschedulerPolicies();
-        List<ClusterSettings.Embedded> rendered = all.stream()
-                .filter(each -> each.origin().startsWith("ConfigMap "))
-                .toList();
-        List<ClusterSettings.Embedded> found = rendered.isEmpty() ? all : rendered;
+        List<ClusterSettings.Embedded> found = settings.deschedulerPolicies();
         if (found.isEmpty()) {
             throw new InputException(
                     "the snapshot holds no DeschedulerPolicy and no KubeDescheduler; name one with --policy FILE");

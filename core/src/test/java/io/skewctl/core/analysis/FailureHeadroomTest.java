@@ -51,12 +51,13 @@ class FailureHeadroomTest {
 
     @Test
     void comparesTotalsWhenThePodsAreTooMany() {
-        assertThat(find(zones("800m"), new FailureHeadroom(1300)))
-                .singleElement()
-                .satisfies(finding -> {
-                    assertThat(finding.message()).contains("at least 4 pods");
-                    assertThat(finding.cause()).contains("room for 33% of the CPU", "the largest 2 pods rehearsed");
-                });
+        // A pod costs 303 of work here (300 and one a node), so this pays for four: two for each zone.
+        FailureHeadroom hurried = new FailureHeadroom(4 * 303);
+
+        assertThat(find(zones("800m"), hurried)).singleElement().satisfies(finding -> {
+            assertThat(finding.message()).contains("at least 4 pods");
+            assertThat(finding.cause()).contains("room for 33% of the CPU", "the largest 2 pods rehearsed");
+        });
     }
 
     @Test

@@ -2,10 +2,12 @@ package io.skewctl.core.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skewctl.core.model.Node;
 import io.skewctl.core.report.Analysis;
 import io.skewctl.core.report.Finding;
 import io.skewctl.core.report.Severity;
 import io.skewctl.core.testing.ClusterBuilder;
+import io.skewctl.core.testing.Specs;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,11 +28,7 @@ class LoadRulesTest {
                 .node("b1", n -> n.zone("b").cpu("4"))
                 .deployment(
                         "shop/web",
-                        p -> p.requests("1", "1Mi").on("a1", 3).on("b1", 3).spec("""
-                        topologySpreadConstraints:
-                        - {maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule,
-                           labelSelector: {matchLabels: {app: web}}}
-                        """));
+                        p -> p.requests("1", "1Mi").on("a1", 3).on("b1", 3).spec(Specs.spread("web", Node.ZONE, 1)));
     }
 
     @Test

@@ -101,7 +101,7 @@ class RoleRulesTest {
     }
 
     @Test
-    void infraNodesCountUnlessThePodChoseThem() {
+    void aPodOnAnInfraNodeIsAWarningOrOnlyANoteIfItChoseTheNode() {
         ClusterBuilder cluster = new ClusterBuilder()
                 .node("i1", n -> n.role("infra").role("worker"))
                 .node("w1", n -> n.role("worker"))

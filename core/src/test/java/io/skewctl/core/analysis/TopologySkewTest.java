@@ -2,10 +2,12 @@ package io.skewctl.core.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skewctl.core.model.Node;
 import io.skewctl.core.report.Finding;
 import io.skewctl.core.report.Severity;
 import io.skewctl.core.testing.ClusterBuilder;
 import io.skewctl.core.testing.PodsBuilder;
+import io.skewctl.core.testing.Specs;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,8 +21,7 @@ class TopologySkewTest {
     }
 
     private static String spread(String whenUnsatisfiable) {
-        return "topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: "
-                + whenUnsatisfiable + ", labelSelector: {matchLabels: {app: web}}}]";
+        return Specs.spread("web", Node.HOSTNAME, 1, whenUnsatisfiable);
     }
 
     @ParameterizedTest

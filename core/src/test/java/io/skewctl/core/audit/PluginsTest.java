@@ -2,9 +2,11 @@ package io.skewctl.core.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skewctl.core.model.Node;
 import io.skewctl.core.report.Audit;
 import io.skewctl.core.testing.ClusterBuilder;
 import io.skewctl.core.testing.NodeBuilder;
+import io.skewctl.core.testing.Specs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,16 +72,14 @@ class PluginsTest {
 
     @Test
     void spreadMovesJustEnoughAndSoftConstraintsOnlyIfAsked() throws IOException {
-        String spread =
-                "topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: %s,"
-                        + " labelSelector: {matchLabels: {app: %s}}}]";
         cluster.nodes("n1", "n2", "n3")
                 .deployment(
                         "a/hard",
-                        p -> p.spec(spread.formatted("DoNotSchedule", "hard")).on("n1", 6))
+                        p -> p.spec(Specs.spread("hard", Node.HOSTNAME, 1)).on("n1", 6))
                 .deployment(
                         "a/soft",
-                        p -> p.spec(spread.formatted("ScheduleAnyway", "soft")).on("n1", 2));
+                        p -> p.spec(Specs.spread("soft", Node.HOSTNAME, 1, "ScheduleAnyway"))
+                                .on("n1", 2));
 
         assertThat(run("RemovePodsViolatingTopologySpreadConstraint", ""))
                 .containsExactly("hard-0 helps", "hard-1 helps", "hard-2 helps", "hard-3 helps");

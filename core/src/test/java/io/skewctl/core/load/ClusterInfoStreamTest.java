@@ -7,8 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skewctl.core.model.Pod;
-import io.skewctl.core.model.Snapshot;
-import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -25,10 +23,7 @@ class ClusterInfoStreamTest {
         String yaml = "---\n" + NODE + "\n---\n" + pod("a", "p") + "\n" + LOG + "---\n" + pod("b", "p");
         for (String text : List.of(DUMP, yaml, DUMP.replace("\n", "\r\n"), DUMP.replace(LOG, LOG.repeat(500)))) {
             for (Charset charset : List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16)) {
-                Snapshot snapshot = new SnapshotLoader()
-                        .add("dump", new ByteArrayInputStream(text.getBytes(charset)))
-                        .finish();
-                assertThat(snapshot.pods()).map(Pod::id).containsExactly("a/p", "b/p");
+                assertThat(load(text.getBytes(charset)).pods()).map(Pod::id).containsExactly("a/p", "b/p");
             }
         }
     }

@@ -27,4 +27,10 @@ final class Inputs {
         }
         return loader.finish();
     }
+
+    static Snapshot load(byte[] content) {
+        return new SnapshotLoader()
+                .add("dump", new ByteArrayInputStream(content))
+                .finish();
+    }
 }

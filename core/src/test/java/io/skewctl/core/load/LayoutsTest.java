@@ -84,6 +84,7 @@ class LayoutsTest {
         Snapshot snapshot = new SnapshotLoader().add(dir).finish();
 
         assertThat(snapshot.pods()).map(Pod::id).containsExactly("openshift-a/p", "openshift-b/q");
+        assertThat(snapshot.warnings()).noneMatch(text -> text.contains("rest of this file"));
         assertThat(snapshot.coverage().of("Pod")).isEqualTo(Coverage.Level.PARTIAL);
         assertThat(snapshot.coverage().of("Node")).isEqualTo(Coverage.Level.COMPLETE);
         assertThat(new SnapshotLoader()
@@ -115,13 +116,14 @@ class LayoutsTest {
     }
 
     @Test
-    void aDirectoryReportsItsEmptyFiles() throws IOException {
+    void aDirectoryReportsItsEmptyFilesAndPassesOverNotes() throws IOException {
         write("nodes.json", list(NODE));
         write("pods.JSON", list(A, B));
         write("pdb.json", "");
         write("notes.txt", "{broken");
         assertThat(new SnapshotLoader().add(dir).finish().warnings())
-                .anyMatch(text -> text.contains("pdb.json holds no objects"));
+                .anyMatch(text -> text.contains("pdb.json holds no objects"))
+                .noneMatch(text -> text.contains("notes.txt"));
     }
 
     @Test

@@ -1,13 +1,11 @@
 package io.skewctl.core.load;
 
+import static io.skewctl.core.load.Inputs.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.report.InputException;
 import io.skewctl.core.testing.ClusterBuilder;
-import java.io.ByteArrayInputStream;
-import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 
 /** A file of many objects is converted on a second thread. */
@@ -18,12 +16,6 @@ class RelayTest {
             .deployment("b/many", p -> p.on("n1", 3000))
             .deployment("c/late", p -> p.requests("222m", "1Mi").on("n1"))
             .json();
-
-    private static Snapshot load(String text) {
-        return new SnapshotLoader()
-                .add("dump.json", new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)))
-                .finish();
-    }
 
     @Test
     void everyObjectArrives() {

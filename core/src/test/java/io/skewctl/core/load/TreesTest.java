@@ -2,6 +2,7 @@ package io.skewctl.core.load;
 
 import static io.skewctl.core.load.Inputs.NODE;
 import static io.skewctl.core.load.Inputs.list;
+import static io.skewctl.core.load.Inputs.load;
 import static io.skewctl.core.load.Inputs.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,7 +12,6 @@ import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.report.InputException;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -185,12 +185,6 @@ class TreesTest {
                 load(gzip(tar())),
                 load(xz.toByteArray()),
                 load(zip()));
-    }
-
-    private static Snapshot load(byte[] archive) {
-        return new SnapshotLoader()
-                .add("bundle", new ByteArrayInputStream(archive))
-                .finish();
     }
 
     private byte[] tar() throws IOException {

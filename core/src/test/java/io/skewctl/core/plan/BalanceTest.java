@@ -5,7 +5,7 @@ import static io.skewctl.core.testing.Planning.evictions;
 import static io.skewctl.core.testing.Planning.load;
 import static io.skewctl.core.testing.Planning.plan;
 import static io.skewctl.core.testing.Planning.script;
-import static io.skewctl.core.testing.Planning.spread;
+import static io.skewctl.core.testing.Specs.spread;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.PlanOptions;
@@ -183,5 +183,34 @@ class BalanceTest {
                 .containsExactly(true);
         assertThat(blocked(plan(cluster, "protections: {singleReplicas: true}")))
                 .containsExactly("n1 NoController", "n1 SingleReplica");
+    }
+
+    @Test
+    void maxCordonedHoldsThroughoutABalancingPlan() {
+        ClusterBuilder crowded = new ClusterBuilder()
+                .nodes("n1", "n2", "n3", "n4", "n5", "n6")
+                .deployment("shop/idle", p -> p.on("n1", 40).on("n2", 40));
+
+        Plan plan = load(crowded).plan(new PlanOptions().maxCordoned(1));
+
+        assertThat(plan.summary().maxCordoned()).isEqualTo(1);
+        assertThat(plan.after()).allMatch(node -> node.requested().get("pods") <= 16);
+    }
+
+    @Test
+    void exactSteeringClosesANodeThatWouldWinAndNotHelp() {
+        // The image pulls the pod to n2, which it would make hot.
+        ClusterBuilder pulled = new ClusterBuilder()
+                .node("n1")
+                .node("n2", n -> n.image("big:1", 9L << 30))
+                .nodes("n3", "n4")
+                .barePods("shop/fixed", p -> p.requests("2500m", "1Gi").on("n1", "n2"))
+                .deployment(
+                        "shop/web",
+                        p -> p.container("image: big:1").requests("1", "1Gi").on("n1"));
+
+        assertThat(blocked(plan(pulled, ""))).contains("n1 NoGain");
+        assertThat(script(plan(pulled, "steer: exact")))
+                .containsExactly("1 cordon n2", "1 shop/web-0 n1>n3", "1 uncordon n2");
     }
 }

@@ -1,9 +1,9 @@
 package io.skewctl.core.plan;
 
-import static io.skewctl.core.testing.Planning.apart;
 import static io.skewctl.core.testing.Planning.blocked;
 import static io.skewctl.core.testing.Planning.evictions;
 import static io.skewctl.core.testing.Planning.plan;
+import static io.skewctl.core.testing.Specs.apart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.model.Node;

@@ -24,7 +24,7 @@ class DrainTest {
             .barePods("shop/debug", p -> p.on("n2"));
 
     private Plan drain(String... nodes) {
-        return load(cluster, "", "").plan(new PlanOptions().drain(List.of(nodes)));
+        return load(cluster).plan(new PlanOptions().drain(List.of(nodes)));
     }
 
     @Test
@@ -52,35 +52,6 @@ class DrainTest {
     }
 
     @Test
-    void maxCordonedHoldsThroughoutABalancingPlan() {
-        ClusterBuilder crowded = new ClusterBuilder()
-                .nodes("n1", "n2", "n3", "n4", "n5", "n6")
-                .deployment("shop/idle", p -> p.on("n1", 40).on("n2", 40));
-
-        Plan plan = load(crowded, "", "").plan(new PlanOptions().maxCordoned(1));
-
-        assertThat(plan.summary().maxCordoned()).isEqualTo(1);
-        assertThat(plan.after()).allMatch(node -> node.requested().get("pods") <= 16);
-    }
-
-    @Test
-    void exactSteeringClosesANodeThatWouldWinAndNotHelp() {
-        // The image pulls the pod to n2, which it would make hot.
-        ClusterBuilder pulled = new ClusterBuilder()
-                .node("n1")
-                .node("n2", n -> n.image("big:1", 9L << 30))
-                .nodes("n3", "n4")
-                .barePods("shop/fixed", p -> p.requests("2500m", "1Gi").on("n1", "n2"))
-                .deployment(
-                        "shop/web",
-                        p -> p.container("image: big:1").requests("1", "1Gi").on("n1"));
-
-        assertThat(blocked(plan(pulled, ""))).contains("n1 NoGain");
-        assertThat(script(plan(pulled, "steer: exact")))
-                .containsExactly("1 cordon n2", "1 shop/web-0 n1>n3", "1 uncordon n2");
-    }
-
-    @Test
     void aNodeIsNotDrainedIfAPendingPodThatIgnoresCordonsWouldMoveIn() {
         ClusterBuilder waiting = new ClusterBuilder()
                 .nodes("n1", "n2")
@@ -92,7 +63,7 @@ class DrainTest {
                                 .spec("tolerations: [{operator: Exists}]")
                                 .pending(1));
 
-        assertThat(blocked(load(waiting, "", "").plan(new PlanOptions().drain(List.of("n1")))))
+        assertThat(blocked(load(waiting).plan(new PlanOptions().drain(List.of("n1")))))
                 .containsExactly("n1 Occupied");
     }
 
@@ -113,7 +84,7 @@ class DrainTest {
                                 .pending(1))
                 .barePods("shop/huge", p -> p.requests("9", "1Gi").pending(1));
 
-        assertThat(blocked(load(promised, "", "").plan(new PlanOptions().drain(List.of("n1")))))
+        assertThat(blocked(load(promised).plan(new PlanOptions().drain(List.of("n1")))))
                 .containsExactly("n1 NodeResourcesFit");
     }
 
@@ -126,7 +97,7 @@ class DrainTest {
                 .deployment("shop/a", p -> p.on("x1"))
                 .deployment("shop/b", p -> p.on("x2"));
 
-        assertThat(evictions(load(pool, "", "").plan(new PlanOptions().drain(List.of("x1", "x2")))))
+        assertThat(evictions(load(pool).plan(new PlanOptions().drain(List.of("x1", "x2")))))
                 .extracting(Step::wave)
                 .containsExactly(1, 2);
     }

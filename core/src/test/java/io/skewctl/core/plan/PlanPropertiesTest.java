@@ -10,6 +10,7 @@ import io.skewctl.core.policy.SchedulerConfigs;
 import io.skewctl.core.rehearsal.Verdict;
 import io.skewctl.core.rehearsal.Verifier;
 import io.skewctl.core.report.Goal;
+import io.skewctl.core.report.NodeUsage;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Steer;
 import io.skewctl.core.report.Step;
@@ -18,6 +19,7 @@ import io.skewctl.core.testing.Planning;
 import io.skewctl.core.testing.RandomClusters;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -56,6 +58,9 @@ class PlanPropertiesTest {
                             Set.of()))
                     .as("seed %d", seed)
                     .isInstanceOf(Verdict.Holds.class);
+            assertEvictionsMovePodsOnce(plan, seed);
+            assertCordonsEnd(plan, seed);
+            assertLandingsFit(plan, seed);
             assertCordonsAreAllowed(plan, seed);
             if (seed < 10) {
                 assertThat(planOf(cluster, policy, seed)).as("seed %d", seed).isEqualTo(plan);
@@ -82,6 +87,48 @@ class PlanPropertiesTest {
             return Planning.plan(cluster, policy);
         } catch (RuntimeException e) {
             throw new AssertionError("seed " + seed, e);
+        }
+    }
+
+    // The planner has itself asked the verifier, so these three read nothing but the plan.
+
+    private static void assertEvictionsMovePodsOnce(Plan plan, int seed) {
+        List<Step.Evict> evictions = Planning.evictions(plan);
+        assertThat(evictions)
+                .as("seed %d: evicted twice", seed)
+                .extracting(Step.Evict::uid)
+                .doesNotHaveDuplicates();
+        assertThat(evictions)
+                .as("seed %d: lands where it was", seed)
+                .noneMatch(evict -> evict.to().equals(evict.from()));
+    }
+
+    private static void assertCordonsEnd(Plan plan, int seed) {
+        Set<String> cordoned = new HashSet<>();
+        for (Step step : plan.steps()) {
+            if (step instanceof Step.Cordon) {
+                cordoned.add(step.node());
+            } else if (step instanceof Step.Uncordon || step instanceof Step.Remove) {
+                cordoned.remove(step.node());
+            }
+        }
+        assertThat(cordoned).as("seed %d: left cordoned", seed).isSubsetOf(plan.drain());
+    }
+
+    private static void assertLandingsFit(Plan plan, int seed) {
+        List<String> landings =
+                Planning.evictions(plan).stream().map(Step.Evict::to).toList();
+        assertThat(plan.after())
+                .as("seed %d: lands on a node that goes", seed)
+                .extracting(NodeUsage::name)
+                .containsAll(landings);
+        for (NodeUsage node : plan.after()) {
+            if (landings.contains(node.name())) {
+                node.requested()
+                        .forEach((resource, amount) -> assertThat(amount)
+                                .as("seed %d: %s of %s", seed, resource, node.name())
+                                .isLessThanOrEqualTo(node.allocatable().getOrDefault(resource, 0L)));
+            }
         }
     }
 

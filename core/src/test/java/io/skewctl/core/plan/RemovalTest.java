@@ -1,12 +1,12 @@
 package io.skewctl.core.plan;
 
-import static io.skewctl.core.testing.Planning.apart;
 import static io.skewctl.core.testing.Planning.blocked;
 import static io.skewctl.core.testing.Planning.evictions;
 import static io.skewctl.core.testing.Planning.nodes;
 import static io.skewctl.core.testing.Planning.plan;
 import static io.skewctl.core.testing.Planning.script;
-import static io.skewctl.core.testing.Planning.spread;
+import static io.skewctl.core.testing.Specs.apart;
+import static io.skewctl.core.testing.Specs.spread;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.model.Node;
@@ -15,6 +15,7 @@ import io.skewctl.core.report.Step;
 import io.skewctl.core.testing.ClusterBuilder;
 import io.skewctl.core.testing.PodsBuilder;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,32 @@ class RemovalTest {
                 CONSOLIDATE);
 
         assertThat(evictions(plan)).extracting(Step::wave).containsExactly(1, 1, 1, 2);
+    }
+
+    @Test
+    void aReportedStatusSetsAWavesSizeWhateverTheSpecAllows() {
+        Plan plan = plan(
+                home().deployment("shop/web", p -> p.on("n1", 4))
+                        .budget(
+                                "shop/web",
+                                "maxUnavailable: 3",
+                                "{disruptionsAllowed: 2, currentHealthy: 3, desiredHealthy: 1}"),
+                CONSOLIDATE);
+
+        assertThat(evictions(plan)).extracting(Step::wave).containsExactly(1, 1, 2, 2);
+    }
+
+    @Test
+    void aReportedStatusThatAllowsNothingKeepsTheNodeThoughTheSpecWouldNot() {
+        Function<String, Plan> reporting = status -> plan(
+                home().deployment("shop/web", p -> p.on("n1", 2)).budget("shop/web", "maxUnavailable: 1", status),
+                CONSOLIDATE);
+        assertThat(nodes(reporting.apply(""), "remove")).containsExactly("n1");
+
+        Plan plan = reporting.apply("{disruptionsAllowed: 0, currentHealthy: 1, desiredHealthy: 1}");
+
+        assertThat(plan.steps()).isEmpty();
+        assertThat(blocked(plan)).contains("n1 PodDisruptionBudget");
     }
 
     static Stream<Object[]> traps() {
@@ -214,8 +241,13 @@ class RemovalTest {
                 .nodes("w1", "w2", "w3")
                 .deployment("shop/web", p -> p.requests("100m", "100Mi").on("m", 3));
 
-        // The master and one worker, at 0.196 each.
-        assertThat(plan(cluster, "goals: [roles, consolidate]").summary().hourlyCostLowerBound())
-                .isLessThanOrEqualTo(0.392);
+        Plan withRoles = plan(cluster, "goals: [roles, consolidate]");
+        Plan without = plan(cluster, CONSOLIDATE);
+
+        assertThat(evictions(withRoles)).extracting(Step.Evict::to).containsExactlyInAnyOrder("w1", "w2", "w3");
+        assertThat(evictions(without)).isEmpty();
+        // The master alone, which stays in any case and has room for every pod.
+        assertThat(without.summary().hourlyCostLowerBound()).isEqualTo(0.196);
+        assertThat(withRoles.summary().hourlyCostLowerBound()).isEqualTo(0.196);
     }
 }

@@ -11,8 +11,9 @@ import io.skewctl.core.policy.SchedulerConfigs;
 import io.skewctl.core.scheduler.Feasibility;
 import io.skewctl.core.scheduler.Scheduler;
 import io.skewctl.core.testing.ClusterBuilder;
-import io.skewctl.core.testing.Planning;
+import io.skewctl.core.testing.NodeBuilder;
 import io.skewctl.core.testing.RandomClusters;
+import io.skewctl.core.testing.Specs;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -23,9 +24,9 @@ import org.junit.jupiter.api.Test;
 class SchedulingQueueTest {
     private static final int SEEDS = Integer.getInteger("seeds", 150);
 
-    private static Rehearsal opened(ClusterBuilder cluster) {
-        Rehearsal rehearsal = new Rehearsal(
-                new Scheduler(new Placement(cluster.snapshot()), SchedulerConfigs.defaults(KubeVersion.DEFAULT)));
+    private static Rehearsal opened(ClusterBuilder cluster, Node... spares) {
+        Rehearsal rehearsal = new Rehearsal(new Scheduler(
+                new Placement(cluster.snapshot(), List.of(spares)), SchedulerConfigs.defaults(KubeVersion.DEFAULT)));
         rehearsal.open(Chance.EXPECTED);
         return rehearsal;
     }
@@ -39,9 +40,10 @@ class SchedulingQueueTest {
 
     @Test
     void afterAnyStepNoPendingPodCouldBindOrPreempt() {
+        Node spare = NodeBuilder.spare("new", n -> n.zone("a"));
         int boundBySteps = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
-            Rehearsal rehearsal = opened(RandomClusters.of(seed, 90));
+            Rehearsal rehearsal = opened(RandomClusters.of(seed, 90), spare);
             Placement placement = rehearsal.placement();
             int waiting = placement.waiting().size();
             Random random = new Random(seed);
@@ -66,7 +68,7 @@ class SchedulingQueueTest {
         int node = random.nextInt(placement.nodes().size());
         Chance chance = new SeededChance(random.nextInt(1000));
         if (!placement.present().get(node)) {
-            return Optional.empty();
+            return rehearsal.provision(node, chance);
         }
         if (random.nextInt(4) == 0) {
             return placement.cordoned().get(node) ? rehearsal.uncordon(node, chance) : rehearsal.cordon(node, chance);
@@ -103,7 +105,7 @@ class SchedulingQueueTest {
                 .deployment("shop/noisy", p -> p.on("a1"))
                 .deployment(
                         "shop/shy",
-                        p -> p.spec(Planning.apart("noisy", Node.ZONE))
+                        p -> p.spec(Specs.apart("noisy", Node.ZONE))
                                 .spec("nodeSelector: {disk: fast}")
                                 .pending(1)));
         assertThat(rehearsal.placement().waiting()).hasSize(1);
@@ -115,7 +117,7 @@ class SchedulingQueueTest {
 
     @Test
     void aCordonThatTakesAwayTheEmptiestDomainLetsAPodIntoAnother() {
-        String spread = Planning.spread("web", Node.ZONE, 1).replace("maxSkew", "nodeTaintsPolicy: Honor, maxSkew");
+        String spread = Specs.spread("web", Node.ZONE, 1, "DoNotSchedule", "nodeTaintsPolicy: Honor");
         Rehearsal rehearsal = opened(new ClusterBuilder()
                 .node("a1", n -> n.zone("a"))
                 .node("b1", n -> n.zone("b").cpu("500m"))
@@ -127,6 +129,25 @@ class SchedulingQueueTest {
         rehearsal.cordon(1, Chance.EXPECTED);
 
         assertThat(pod(rehearsal, "shop/web-1").node()).isZero();
+    }
+
+    @Test
+    void aNewNodeWakesAPodThatFitsInWhatItsDaemonsLeave() {
+        Rehearsal rehearsal = opened(
+                new ClusterBuilder()
+                        .node("n1", n -> n.cpu("2"))
+                        .daemonSet(
+                                "kube-system/agent", p -> p.requests("1", "1Gi").on("n1"))
+                        .deployment(
+                                "shop/large", p -> p.requests("3500m", "1Gi").pending(1))
+                        .deployment("shop/small", p -> p.requests("2", "1Gi").pending(1)),
+                NodeBuilder.spare("new", n -> n.cpu("4")));
+        assertThat(rehearsal.placement().waiting()).hasSize(2);
+
+        assertThat(rehearsal.provision(1, Chance.EXPECTED)).isEmpty();
+
+        assertThat(pod(rehearsal, "shop/small-0").node()).isEqualTo(1);
+        assertThat(rehearsal.placement().waiting()).containsExactly(pod(rehearsal, "shop/large-0"));
     }
 
     @Test

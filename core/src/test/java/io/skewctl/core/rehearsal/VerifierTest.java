@@ -35,7 +35,7 @@ class VerifierTest {
                     words.size() > 3 ? "pod: " + words.get(2) + ", from: " + words.get(3) : "node: " + words.get(2);
             plan.append("- {wave: " + words.get(0) + ", action: " + words.get(1) + ", " + target + "}\n");
         }
-        return Planning.load(against, "", "").verify(Files.writeString(directory.resolve("plan.yaml"), plan), false);
+        return Planning.load(against).verify(Files.writeString(directory.resolve("plan.yaml"), plan), false);
     }
 
     private static String outcome(Verification verification) {
@@ -89,14 +89,16 @@ class VerifierTest {
 
     @Test
     void aPendingPodMayTakeTheRoomFirst() throws IOException {
-        // The only free node is open to both.
         ClusterBuilder contested = new ClusterBuilder()
                 .nodes("n1", "n2")
-                .deployment("shop/a", p -> p.requests("3", "1Gi").on("n1"))
-                .deployment("shop/waiting", p -> p.requests("3", "1Gi").pending(1));
+                .deployment("shop/a", p -> p.requests("3", "1Gi").on("n1"));
+        String[] steps = {"1 cordon n1", "1 evict shop/a-0 n1", "1 uncordon n1"};
+        assertThat(outcome(verify(contested, steps))).isEqualTo("holds");
 
-        assertThat(outcome(verify(contested, "1 cordon n1", "1 evict shop/a-0 n1", "1 uncordon n1")))
-                .isEqualTo("2 NodeResourcesFit");
+        // The only free node is open to both.
+        contested.deployment("shop/waiting", p -> p.requests("3", "1Gi").pending(1));
+
+        assertThat(outcome(verify(contested, steps))).isEqualTo("2 NodeResourcesFit");
     }
 
     @Test
@@ -118,7 +120,7 @@ class VerifierTest {
     void aFileThatIsNoPlanIsBadInput() throws IOException {
         Path dump = Files.writeString(directory.resolve("dump.json"), cluster.json());
 
-        assertThatThrownBy(() -> Planning.load(cluster, "", "").verify(dump, false))
+        assertThatThrownBy(() -> Planning.load(cluster).verify(dump, false))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("dump.json: this is not a plan");
     }

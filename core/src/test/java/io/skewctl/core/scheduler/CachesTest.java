@@ -3,13 +3,18 @@ package io.skewctl.core.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.model.Node;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.policy.SchedulerConfig;
 import io.skewctl.core.policy.SchedulerConfigs;
 import io.skewctl.core.testing.ClusterBuilder;
+import io.skewctl.core.testing.NodeBuilder;
+import io.skewctl.core.testing.RandomChanges;
 import io.skewctl.core.testing.RandomClusters;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -20,21 +25,24 @@ class CachesTest {
     private static final SchedulerConfig CONFIG = SchedulerConfigs.defaults(KubeVersion.DEFAULT);
 
     @Test
-    void throughRandomMovesAndRollBacks() {
+    void throughRandomChangesAndRollBacks() {
+        List<Node> spares = List.of(NodeBuilder.spare("new", n -> n.zone("d")));
         for (int seed = 0; seed < Integer.getInteger("seeds", 40); seed++) {
-            Placement placement = new Placement(RandomClusters.of(seed).snapshot());
+            Placement placement = new Placement(RandomClusters.of(seed).snapshot(), spares);
             Scheduler old = new Scheduler(placement, CONFIG);
             Random random = new Random(seed);
-            for (int move = 0; move < 40; move++) {
-                Replica pod = placement
-                        .originals()
-                        .get(random.nextInt(placement.originals().size()));
-                switch (random.nextInt(8)) {
-                    case 0 -> placement.rollBack(0);
-                    case 1 -> placement.delete(pod);
-                    default ->
-                        placement.bind(pod, random.nextInt(placement.nodes().size()));
+            RandomChanges changes = new RandomChanges(placement, random);
+            List<Integer> marks = new ArrayList<>();
+            for (int move = 0; move < 60; move++) {
+                marks.add(placement.mark());
+                if (random.nextInt(8) == 0) {
+                    int back = random.nextInt(marks.size());
+                    placement.rollBack(marks.get(back));
+                    marks.subList(back, marks.size()).clear();
+                } else {
+                    changes.makeOne();
                 }
+                Replica pod = changes.anyPod();
                 assertThat(scores(old, pod))
                         .as("seed %d, move %d", seed, move)
                         .isEqualTo(scores(new Scheduler(placement, CONFIG), pod));

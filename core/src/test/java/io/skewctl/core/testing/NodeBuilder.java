@@ -3,6 +3,7 @@ package io.skewctl.core.testing;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Taint;
+import java.util.function.Consumer;
 
 /** A Ready node of 4 CPUs, 16Gi and 110 pods at v1.34.3, with no role or zone, unless told otherwise. */
 public final class NodeBuilder {
@@ -16,6 +17,16 @@ public final class NodeBuilder {
                 .pods(110)
                 .version("v1.34.3")
                 .ready("True");
+    }
+
+    /** A node that is in no snapshot, for a placement to have as a spare. */
+    public static Node spare(String name, Consumer<NodeBuilder> settings) {
+        return new ClusterBuilder()
+                .node(name, settings)
+                .barePods("shop/any", p -> p.on(name))
+                .snapshot()
+                .nodes()
+                .get(0);
     }
 
     public NodeBuilder cpu(String quantity) {
@@ -47,11 +58,6 @@ public final class NodeBuilder {
 
     public NodeBuilder label(String key, String value) {
         node.withObject("/metadata/labels").put(key, value);
-        return this;
-    }
-
-    public NodeBuilder annotation(String key, String value) {
-        node.withObject("/metadata/annotations").put(key, value);
         return this;
     }
 

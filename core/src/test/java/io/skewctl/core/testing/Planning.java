@@ -16,6 +16,10 @@ import java.util.List;
 public final class Planning {
     private Planning() {}
 
+    public static Skewctl load(ClusterBuilder cluster) {
+        return load(cluster, "", "");
+    }
+
     /** {@code policy} and {@code schedulerConfig} are YAML; empty for the defaults. */
     public static Skewctl load(ClusterBuilder cluster, String policy, String schedulerConfig) {
         return load(cluster, policy, schedulerConfig, "");
@@ -82,15 +86,5 @@ public final class Planning {
                 .map(entry -> entry.node() + " " + entry.code())
                 .distinct()
                 .toList();
-    }
-
-    public static String spread(String app, String key, int maxSkew) {
-        return "topologySpreadConstraints: [{topologyKey: " + key + ", maxSkew: " + maxSkew
-                + ", whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: " + app + "}}}]";
-    }
-
-    public static String apart(String app, String key) {
-        return "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: " + key
-                + ", labelSelector: {matchLabels: {app: " + app + "}}}]}}";
     }
 }

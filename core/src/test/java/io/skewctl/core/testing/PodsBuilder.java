@@ -14,6 +14,7 @@ public final class PodsBuilder {
 
     private final String id;
     private final ObjectNode patch = Json.empty();
+    private final ObjectNode pendingStatus = Json.empty();
     private final List<String> nodes = new ArrayList<>();
     private int pending;
     private int unready;
@@ -90,9 +91,10 @@ public final class PodsBuilder {
         return this;
     }
 
-    /** None of the pods is Ready. */
-    public PodsBuilder unready() {
-        return unready(Integer.MAX_VALUE);
+    /** The unbound pods have been promised this node. */
+    public PodsBuilder nominated(String node) {
+        pendingStatus.put("nominatedNodeName", node);
+        return this;
     }
 
     /** The first {@code count} pods are not Ready. */
@@ -123,7 +125,7 @@ public final class PodsBuilder {
                 status.put("phase", "Running").put("startTime", ClusterBuilder.CREATED);
                 condition.put("type", "Ready").put("status", i < unready ? "False" : "True");
             } else {
-                status.put("phase", "Pending");
+                status.put("phase", "Pending").setAll(pendingStatus);
                 condition.put("type", "PodScheduled").put("status", "False").put("message", "no node is available");
             }
             Json.merge(pod, patch);

@@ -8,8 +8,13 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 
-/** Small lopsided clusters with every kind of constraint. The same seed gives the same cluster. */
+/**
+ * Small lopsided clusters with taints, selectors, host ports, zonal volumes, priorities, budgets, hard and soft spread
+ * and pod affinity, and unready, terminating, Pending and nominated pods. The same seed gives the same cluster.
+ */
 public final class RandomClusters {
+    private static final List<String> ZONES = List.of("a", "b", "c");
+
     private final Random random;
     private final ClusterBuilder cluster = new ClusterBuilder();
     private final List<String> nodes = new ArrayList<>();
@@ -56,7 +61,7 @@ public final class RandomClusters {
         nodes.add(name);
         freeCpu.put(name, cores * 1000 - 50);
         cluster.node(name, n -> {
-            n.cpu(Integer.toString(cores)).memory(cores * 4 + "Gi").zone(oneOf(List.of("a", "b", "c")));
+            n.cpu(Integer.toString(cores)).memory(cores * 4 + "Gi").zone(oneOf(ZONES));
             if (chance(15)) {
                 n.role("master");
             }
@@ -85,7 +90,17 @@ public final class RandomClusters {
                     p.on(node);
                 }
             }
-            p.pending(chance(percentWaiting) ? 1 : 0);
+            if (chance(10)) {
+                p.unready(1);
+            }
+            if (chance(percentWaiting)) {
+                p.pending(1);
+                if (chance(25)) {
+                    p.nominated(oneOf(nodes));
+                }
+            } else if (chance(8)) {
+                p.terminating();
+            }
         };
         switch (random.nextInt(10)) {
             case 0 -> cluster.barePods(id, pods);
@@ -99,13 +114,17 @@ public final class RandomClusters {
 
     private void constrain(PodsBuilder pods, String name, String other) {
         String key = oneOf(List.of(Node.HOSTNAME, Node.ZONE));
-        switch (random.nextInt(12)) {
-            case 0, 1 -> pods.spec(Planning.spread(name, key, 1 + random.nextInt(2)));
-            case 2 -> pods.spec(Planning.apart(name, Node.HOSTNAME));
-            case 3 -> pods.spec(Planning.apart(other, key));
-            case 4 -> pods.spec(Planning.apart(other, key).replace("podAntiAffinity", "podAffinity"));
+        switch (random.nextInt(15)) {
+            case 0, 1 -> pods.spec(Specs.spread(name, key, 1 + random.nextInt(2)));
+            case 2 -> pods.spec(Specs.apart(name, Node.HOSTNAME));
+            case 3 -> pods.spec(Specs.apart(other, key));
+            case 4 -> pods.spec(Specs.together(other, key));
             case 5 -> pods.spec("nodeSelector: {topology.kubernetes.io/zone: a}");
             case 6 -> pods.container("ports: [{containerPort: 80, hostPort: 80}]");
+            case 7 -> pods.spec(Specs.spread(name, key, 1, "ScheduleAnyway"));
+            case 8 -> pods.spec(Specs.preferablyApart(name, key));
+            case 9 -> pods.spec(Specs.preferablyTogether(other, key));
+            case 10 -> mountZonalVolume(pods, name);
             default -> {}
         }
         if (chance(20)) {
@@ -115,5 +134,25 @@ public final class RandomClusters {
         if (chance(15)) {
             pods.priority(1000);
         }
+    }
+
+    private void mountZonalVolume(PodsBuilder pods, String name) {
+        pods.spec("volumes: [{name: data, persistentVolumeClaim: {claimName: " + name + "}}]");
+        cluster.object("""
+                apiVersion: v1
+                kind: PersistentVolumeClaim
+                metadata: {namespace: shop, name: %1$s}
+                spec: {accessModes: [%2$s], volumeName: %1$s}
+                status: {phase: Bound}
+                ---
+                apiVersion: v1
+                kind: PersistentVolume
+                metadata: {name: %1$s}
+                spec:
+                  csi: {driver: disk}
+                  nodeAffinity:
+                    required:
+                      nodeSelectorTerms: [{matchExpressions: [{key: %3$s, operator: In, values: [%4$s]}]}]
+                """.formatted(name, oneOf(List.of("ReadWriteMany", "ReadWriteOnce")), Node.ZONE, oneOf(ZONES)));
     }
 }

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.PlanOptions;
 import io.skewctl.core.model.Node;
-import io.skewctl.core.report.Blocked;
 import io.skewctl.core.report.Costs;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
@@ -20,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ReplacementTest {
+class NodeReplacementTest {
     private static final String CATALOG = """
             instanceType,cpu,memoryGiB,pricePerHour,maxPods,arch
             m7g.2xlarge,8,32,0.3264,58,arm64
@@ -74,6 +73,13 @@ class ReplacementTest {
                 .toList();
     }
 
+    private static Costs.Pool pool(Plan plan, String name) {
+        return plan.costs().pools().stream()
+                .filter(pool -> pool.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
     @Test
     void twoNodesBecomeOneOfTheSameArchitectureWithinThePoolsBudget() {
         Plan plan = consolidate(twoHalfUsedNodes("", ""), "");
@@ -108,26 +114,43 @@ class ReplacementTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            ""                                                        | {key: karpenter.k8s.aws/instance-category, operator: In, values: [c, m]}
-            ""                                                        | {key: karpenter.k8s.aws/instance-hypervisor, operator: NotIn, values: [xen]}
-            limits: {cpu: 20},                                        | ""
-            disruption: {budgets: [{nodes: '0'}]},                    | ""
-            disruption: {consolidationPolicy: WhenEmpty},             | ""
-            disruption: {consolidateAfter: Never},                    | ""
-            disruption: {budgets: [{nodes: '0', schedule: '@daily', duration: 1h}]}, | ""
+            NodeResourcesFit | "" | {key: karpenter.k8s.aws/instance-category, operator: In, values: [c, m]}
+            NodeResourcesFit | "" | {key: karpenter.k8s.aws/instance-hypervisor, operator: NotIn, values: [xen]}
+            NodeResourcesFit | limits: {cpu: 20},                                                     | ""
+            NodePool         | disruption: {budgets: [{nodes: '0'}]},                                 | ""
+            NodePool         | disruption: {budgets: [{nodes: '9', schedule: often, duration: 1h}]},  | ""
+            NodePool         | disruption: {consolidationPolicy: WhenEmpty},                          | ""
+            NodePool         | disruption: {consolidateAfter: Never},                                 | ""
             """)
-    void obeysTheNodePool(String pool, String requirements) {
+    void obeysTheNodePool(String code, String pool, String requirements) {
         Plan plan = consolidate(twoHalfUsedNodes(pool, requirements), "");
 
         assertThat(plan.steps()).isEmpty();
-        assertThat(plan.blocked()).extracting(Blocked::node).containsExactly("x1", "x2");
+        assertThat(blocked(plan)).containsExactly("x1 " + code, "x2 " + code);
     }
 
-    @Test
-    void aBudgetOutsideItsWindowDoesNotCount() {
-        String office = "disruption: {budgets: [{nodes: '0', schedule: '0 9 * * mon-fri', duration: 8h}]},";
+    @ParameterizedTest
+    @CsvSource({
+        "@daily, 1h, 2030-01-07T00:30:00Z, true",
+        "@daily, 1h, 2030-01-07T01:30:00Z, false",
+        "0 9 * * mon-fri, 8h, 2030-01-07T16:59:00Z, true",
+        "0 9 * * mon-fri, 8h, 2030-01-07T08:59:00Z, false",
+        "0 9 * * mon-fri, 8h, 2030-01-06T12:00:00Z, false"
+    })
+    void aBudgetCountsOnlyInsideItsWindow(String schedule, String duration, String now, boolean inside) {
+        String pool =
+                "disruption: {budgets: [{nodes: '0', schedule: '" + schedule + "', duration: " + duration + "}]},";
+        // A snapshot's time is the latest that it mentions. 7 January 2030 is a Monday.
+        ClusterBuilder cluster = twoHalfUsedNodes(pool, "")
+                .staticPods(
+                        "kube-system/newest",
+                        p -> p.merge("metadata: {creationTimestamp: '" + now + "'}")
+                                .on("x1"));
 
-        assertThat(types(consolidate(twoHalfUsedNodes(office, ""), ""))).containsExactly("r7g.2xlarge");
+        Plan plan = consolidate(cluster, "");
+
+        assertThat(blocked(plan)).isEqualTo(inside ? List.of("x1 NodePool", "x2 NodePool") : List.of());
+        assertThat(types(plan)).isEqualTo(inside ? List.of() : List.of("r7g.2xlarge"));
     }
 
     @Test
@@ -146,13 +169,22 @@ class ReplacementTest {
     }
 
     @Test
-    void spotIsNeverSilentlyPricedAsOnDemandAndNoNodeIsFree() {
-        Plan plan = consolidate(
-                twoHalfUsedNodes("", "").node("x3", n -> karpenter(n, "spot")).node("odd"), "");
+    void spotIsNeverSilentlyPricedAsOnDemand() {
+        Plan plan = consolidate(twoHalfUsedNodes("", "").node("x3", n -> karpenter(n, "spot")), "");
 
         assertThat(plan.costs().estimated()).isTrue();
+        assertThat(pool(plan, "x").estimated()).isTrue();
         assertThat(plan.header().warnings()).anyMatch(warning -> warning.contains("no spot price for m7g.2xlarge"));
-        assertThat(plan.costs().pools().get(0).hourlyCostBefore()).isEqualTo(0.196);
+    }
+
+    @Test
+    void aNodeThatTheCatalogLacksIsNotFree() {
+        Plan plan = consolidate(twoHalfUsedNodes("", "").node("odd"), "");
+
+        assertThat(plan.costs().estimated()).isTrue();
+        assertThat(pool(plan, "x").estimated()).isFalse();
+        assertThat(pool(plan, "default").estimated()).isTrue();
+        assertThat(pool(plan, "default").hourlyCostBefore()).isEqualTo(0.196);
     }
 
     @Test
@@ -178,16 +210,17 @@ class ReplacementTest {
         assertThat(nodes(plan(cluster, CONSOLIDATE), "evict")).containsExactly("one");
     }
 
-    @Test
-    void gpusAndPodSlotsCount() {
+    @ParameterizedTest
+    @CsvSource({"2, 4, 1", "1, 4, 0", "2, 3, 0"})
+    void gpusAndPodSlotsCount(String gpus, int slots, int removed) {
         ClusterBuilder cluster = new ClusterBuilder()
-                .node("g1", n -> n.resource("nvidia.com/gpu", "1").pods(3))
-                .node("g2", n -> n.resource("nvidia.com/gpu", "1").pods(3))
-                .node("plain", n -> n.pods(3))
+                .node("g1", n -> n.resource("nvidia.com/gpu", gpus).pods(slots))
+                .node("g2", n -> n.resource("nvidia.com/gpu", gpus).pods(slots))
                 .deployment("shop/train", p -> p.request("nvidia.com/gpu", "1").on("g1", "g2"))
-                .deployment("shop/idle", p -> p.on("g1", "g2").on("plain", 3));
+                .deployment("shop/idle", p -> p.on("g1", "g2"));
 
-        assertThat(plan(cluster, CONSOLIDATE + "steer: exact").steps()).isEmpty();
+        // One node would need two GPUs and four slots.
+        assertThat(nodes(plan(cluster, CONSOLIDATE + "steer: exact"), "remove")).hasSize(removed);
     }
 
     @Test

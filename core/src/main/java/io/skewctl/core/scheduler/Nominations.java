@@ -11,36 +11,38 @@ import java.util.function.IntFunction;
 /** The Pending pods that preemption has promised a node, and the room that is held for them meanwhile. */
 final class Nominations {
     private final Placement placement;
-    private final List<Replica> nominees;
+    private final boolean empty;
 
     Nominations(Placement placement) {
         this.placement = placement;
-        nominees = placement.waiting().stream()
-                .filter(pod -> pod.nominatedNode() >= 0)
-                .toList();
+        empty = placement.originals().stream().noneMatch(pod -> pod.nominatedNode() >= 0 && !pod.isSettled());
     }
 
+    /** Whether the snapshot has no nominee, so that room is never held. */
     boolean isEmpty() {
-        return nominees.isEmpty();
+        return empty;
     }
 
     /** By node, what {@code refusals} says of it once the nominees that go before the pod are there, if anything. */
     Map<Integer, List<Refusal>> held(Shape pod, IntFunction<List<Refusal>> refusals) {
+        if (empty) {
+            return Map.of();
+        }
+        // From the queue, since a nominee that is on no node may also have been bound and then deleted.
+        List<Replica> nominees = placement.waiting().stream()
+                .filter(other -> other.nominatedNode() >= 0 && outranks(other, pod))
+                .toList();
         Map<Integer, List<Refusal>> held = new HashMap<>();
         for (Replica nominee : nominees) {
             int node = nominee.nominatedNode();
-            if (outranks(nominee, pod)) {
-                int mark = placement.mark();
-                nominees.stream()
-                        .filter(other -> other.nominatedNode() == node && outranks(other, pod))
-                        .forEach(other -> placement.bind(other, node));
-                held.put(
-                        node,
-                        refusals.apply(node).stream()
-                                .map(Nominations::onArrival)
-                                .toList());
-                placement.rollBack(mark);
-            }
+            int mark = placement.mark();
+            nominees.stream()
+                    .filter(other -> other.nominatedNode() == node)
+                    .forEach(other -> placement.bind(other, node));
+            held.put(
+                    node,
+                    refusals.apply(node).stream().map(Nominations::onArrival).toList());
+            placement.rollBack(mark);
         }
         held.values().removeIf(List::isEmpty);
         return held;
@@ -54,8 +56,7 @@ final class Nominations {
     }
 
     private boolean outranks(Replica nominee, Shape pod) {
-        return nominee.node() == Replica.NOWHERE
-                && !nominee.shape().equals(pod)
+        return !nominee.shape().equals(pod)
                 && nominee.shape().spec().priority() >= pod.spec().priority()
                 && placement.present().get(nominee.nominatedNode());
     }

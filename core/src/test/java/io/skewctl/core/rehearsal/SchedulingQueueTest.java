@@ -177,6 +177,30 @@ class SchedulingQueueTest {
     }
 
     @Test
+    void noRoomIsHeldForANomineeThatLandedElsewhereAndWasPreempted() {
+        Rehearsal rehearsal = opened(new ClusterBuilder()
+                .nodes("n1", "n2")
+                .node("n3", n -> n.cpu("1"))
+                .barePods(
+                        "shop/stays", p -> p.requests("2", "1Gi").priority(2000).on("n1"))
+                .barePods("shop/low", p -> p.requests("1", "1Gi").on("n2"))
+                .deployment("shop/web", p -> p.requests("1", "1Gi").on("n3"))
+                .barePods("shop/nominee", p -> p.requests("3", "1Gi").pending(1).nominated("n1"))
+                .barePods("shop/vip", p -> p.requests("4", "1Gi").priority(1000).pending(1)));
+        assertThat(pod(rehearsal, "shop/vip-0").node()).isEqualTo(1);
+        assertThat(pod(rehearsal, "shop/nominee-0").node()).isEqualTo(Replica.NOWHERE);
+        assertThat(rehearsal.placement().waiting()).isEmpty();
+
+        rehearsal.cordon(2, Chance.EXPECTED);
+
+        assertThat(rehearsal.evict(pod(rehearsal, "shop/web-0"), Chance.EXPECTED))
+                .isEmpty();
+        assertThat(rehearsal.placement().movers(0))
+                .map(Replica::toString)
+                .containsExactlyInAnyOrder("shop/stays-0", "shop/web-0");
+    }
+
+    @Test
     void aPodThatBringsASharedVolumeToANodeLetsAnotherUnderItsAttachLimit() {
         ClusterBuilder cluster = new ClusterBuilder()
                 .node("n1")

@@ -11,7 +11,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What to plan for. Whatever is not set here comes from the policy, or else from the defaults. */
+/**
+ * What to plan for. Whatever is not set here comes from the policy, or else from the defaults. A number below 0 counts
+ * as 0, so what is left of an overspent budget allows nothing.
+ */
 public final class PlanOptions {
     private Set<Goal> goals = Set.of();
     private @Nullable Steer steer;
@@ -39,31 +42,25 @@ public final class PlanOptions {
     }
 
     public PlanOptions maxEvictions(@Nullable Integer most) {
-        requireAmount("maxEvictions", most);
-        maxEvictions = most;
+        maxEvictions = most == null ? null : Math.max(0, most);
         return this;
     }
 
     /** The most nodes that the plan may have cordoned at one time. */
     public PlanOptions maxCordoned(@Nullable Integer most) {
-        requireAmount("maxCordoned", most);
-        maxCordoned = most;
+        maxCordoned = most == null ? null : Math.max(0, most);
         return this;
     }
 
     /** Leaves out a group of consolidation steps that saves less than this an hour. */
     public PlanOptions minSavings(@Nullable Double perHour) {
-        requireAmount("minSavings", perHour);
-        minSavings = perHour;
+        minSavings = within("minSavings", perHour, Double.POSITIVE_INFINITY);
         return this;
     }
 
     /** The share of CPU and memory that consolidation must leave unrequested. */
     public PlanOptions headroom(@Nullable Double percent) {
-        if (percent != null && !(percent >= 0 && percent <= 100)) {
-            throw new InputException("headroom must be from 0 to 100 percent, not " + percent);
-        }
-        headroom = percent;
+        headroom = within("headroom", percent, 100);
         return this;
     }
 
@@ -109,9 +106,10 @@ public final class PlanOptions {
                 policy.warnings());
     }
 
-    private static void requireAmount(String option, @Nullable Number value) {
-        if (value != null && !(value.doubleValue() >= 0 && Double.isFinite(value.doubleValue()))) {
-            throw new InputException(option + " must be a number, 0 or more, not " + value);
+    private static @Nullable Double within(String option, @Nullable Double value, double most) {
+        if (value != null && value.isNaN()) {
+            throw new InputException(option + " must be a number, not NaN");
         }
+        return value == null ? null : Math.min(most, Math.max(0, value));
     }
 }

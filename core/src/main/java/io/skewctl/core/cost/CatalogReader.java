@@ -87,13 +87,14 @@ public final class CatalogReader {
         if (cell(line, "instanceType").isEmpty()) {
             throw error(line, "instanceType is empty");
         }
+        // Price lists do have shares of a GPU. A node offers only whole GPUs and pods, so both round down.
         return new Catalog.Row(
                 cell(line, "instanceType"),
                 Math.round(1000 * positive(line, "cpu")),
                 Math.round((1L << 30) * positive(line, "memoryGiB")),
-                cell(line, "gpu").isEmpty() ? 0 : whole(line, "gpu", number(line, "gpu")),
+                cell(line, "gpu").isEmpty() ? 0 : (int) number(line, "gpu"),
                 cell(line, "pricePerHour").isEmpty() ? null : positive(line, "pricePerHour"),
-                cell(line, "maxPods").isEmpty() ? null : whole(line, "maxPods", positive(line, "maxPods")),
+                cell(line, "maxPods").isEmpty() ? null : (int) positive(line, "maxPods"),
                 choice(line, "arch", ARCHITECTURES).orElse(null),
                 choice(line, "capacityType", CAPACITY_TYPES).orElse(Catalog.ON_DEMAND),
                 cell(line, "zone").isEmpty() ? null : cell(line, "zone"));
@@ -102,13 +103,6 @@ public final class CatalogReader {
     private String cell(Line line, String column) {
         int index = columns.getOrDefault(column, -1);
         return index < 0 || index >= line.cells().size() ? "" : line.cells().get(index);
-    }
-
-    private int whole(Line line, String column, double value) {
-        if (value != Math.rint(value)) {
-            throw error(line, column + ": \"" + cell(line, column) + "\" is not a whole number");
-        }
-        return (int) value;
     }
 
     private double positive(Line line, String column) {

@@ -77,13 +77,10 @@ class CatalogReaderTest {
     }
 
     @Test
-    void podsAndGpusAreWholeNumbers() throws IOException {
+    void podsAndGpusAreRoundedDown() throws IOException {
         String start = "instanceType,cpu,memoryGiB,pricePerHour,maxPods,gpu\nm,2,8,0.1,";
 
         assertThat(read(start + "110.0,1.0")).isEqualTo(read(start + "110,1"));
-        assertThatThrownBy(() -> read(start + "0.5,1"))
-                .hasMessageEndingWith("prices.csv, line 2: maxPods: \"0.5\" is not a whole number");
-        assertThatThrownBy(() -> read(start + "110,0.5"))
-                .hasMessageEndingWith("prices.csv, line 2: gpu: \"0.5\" is not a whole number");
+        assertThat(read(start + "58.9,0.125")).isEqualTo(read(start + "58,0"));
     }
 }

@@ -151,7 +151,6 @@ pod:
     namespace: ${namespace}
     labels: {app: "${app}"}
   spec:
-    nodeName: ${node}
     priority: 0
     preemptionPolicy: PreemptLowerPriority
     enableServiceLinks: true
@@ -165,6 +164,14 @@ pod:
           sources:
             - serviceAccountToken: {expirationSeconds: 3607, path: token}
             - configMap: {name: kube-root-ca.crt, items: [{key: ca.crt, path: ca.crt}]}
+pendingPod:
+  status:
+    phase: Pending
+    qosClass: Burstable
+    conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, lastTransitionTime: "2026-03-01T08:00:00Z"}]
+runningPod:
+  spec:
+    nodeName: ${node}
   status:
     phase: Running
     qosClass: Burstable

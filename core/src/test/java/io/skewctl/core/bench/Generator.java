@@ -50,7 +50,7 @@ final class Generator {
     }
 
     private Map<String, Object> describe(Workload workload, int number) {
-        int replicas = workload.hosts.size();
+        int replicas = workload.isPending() ? 1 : workload.hosts.size();
         int spare = (replicas + 3) / 4;
         Map<String, Object> values = new HashMap<>(Map.of(
                 "app",
@@ -74,7 +74,7 @@ final class Generator {
         values.put("hash", letters(9));
         values.put("digest", digest());
         values.put("imageBytes", (20 + random.nextInt(300)) * 1_000_000);
-        values.put("hasBudget", workload.rule != Rule.DAEMON && number % 2 == 0);
+        values.put("hasBudget", workload.rule != Rule.DAEMON && !workload.isPending() && number % 2 == 0);
         return values;
     }
 
@@ -164,6 +164,10 @@ final class Generator {
             writeItem(template("budget", workload), values);
         }
         Template pod = template("pod", workload);
+        if (workload.isPending()) {
+            values.putAll(Map.of("suffix", letters(5), "token", letters(5)));
+            writeItem(pod, values);
+        }
         Set<String> suffixes = new TreeSet<>();
         while (suffixes.size() < workload.hosts.size()) {
             suffixes.add(letters(5));
@@ -188,7 +192,7 @@ final class Generator {
     }
 
     private Template template(String kind, Workload workload) throws IOException {
-        List<Object> key = List.of(kind, workload.rule, workload.pool);
+        List<Object> key = List.of(kind, workload.rule, workload.pool, workload.isPending());
         Template template = templates.get(key);
         if (template == null) {
             ObjectNode object = Template.parts(kind);
@@ -196,6 +200,7 @@ final class Generator {
                 addPodSpec(object.withObject("/spec"), workload);
                 object.withArray("/spec/containers/0/volumeMounts").add(Template.parts("tokenMount"));
                 Template.merge(object, workload.rule == Rule.DAEMON ? "daemonPod" : "replicaPod");
+                Template.merge(object, workload.isPending() ? "pendingPod" : "runningPod");
             } else if (object.path("spec").has("template")) {
                 addPodSpec(object.withObject("/spec/template/spec"), workload);
             }

@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 
 /** Which pods run on which nodes of a generated cluster. The same shape and size give the same layout. */
 final class Layout {
+    static final int PENDING_PODS = 40;
+
     private static final int ZONES = 3;
     private static final int PODS_A_NODE = 30;
     private static final int PODS_A_CROWDED_NODE = 84;
@@ -27,6 +29,8 @@ final class Layout {
     enum Shape {
         /** A tenth of the nodes hold three and a half times the pods of the others. */
         CROWDED,
+        /** The same, with large pods that wait for room on a node. */
+        PENDING,
         /** Half of the CPU is requested. */
         HALF_EMPTY,
         /** Four large Karpenter pools that are three quarters full, and many of two nodes that one could replace. */
@@ -79,6 +83,11 @@ final class Layout {
             this.memory = memory;
         }
 
+        /** Such a workload has one pod, which is on no node. */
+        boolean isPending() {
+            return hosts.isEmpty();
+        }
+
         private void runOn(Host host) {
             hosts.add(host);
             host.pods().add(this);
@@ -111,6 +120,10 @@ final class Layout {
                 fill(pool, members, shape);
             }
         }
+        for (int i = 0; shape == Shape.PENDING && i < PENDING_PODS; i++) {
+            // Only an all but empty node could take it, so it contends for room throughout a plan.
+            workloads.add(new Workload(nextName(), pools.get(0), Rule.NONE, 15_000, 1024));
+        }
     }
 
     private void addPool(Pool pool, int size, int zones) {
@@ -132,7 +145,7 @@ final class Layout {
                 vacancies.get(host.zone()).addAll(Collections.nCopies(podsOn(host, shape) - DAEMONS.size(), host)));
         vacancies.forEach(zone -> Collections.shuffle(zone, random));
         double scale = switch (shape) {
-            case CROWDED -> 0.5;
+            case CROWDED, PENDING -> 0.5;
             case HALF_EMPTY -> 1;
             case POOLS -> 1.6;
         };
@@ -158,7 +171,7 @@ final class Layout {
     }
 
     private static int podsOn(Host host, Shape shape) {
-        if (shape != Shape.CROWDED) {
+        if (shape != Shape.CROWDED && shape != Shape.PENDING) {
             return PODS_A_NODE;
         }
         return host.number() % 10 == 0 ? PODS_A_CROWDED_NODE : (10 * PODS_A_NODE - PODS_A_CROWDED_NODE) / 9;

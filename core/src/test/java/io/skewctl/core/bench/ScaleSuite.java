@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Time and memory at Kubernetes' limit, each beside its target. */
 final class ScaleSuite {
     static final List<String> ROWS =
-            List.of("analyze", "balance", "consolidate", "decisions", "must-gather", "sample", "growth");
+            List.of("analyze", "balance", "pending", "consolidate", "decisions", "must-gather", "sample", "growth");
     private static final String COUNT_PODS =
             "[.items[] | select(.kind == \"Pod\") | .spec.nodeName] | group_by(.) | map({node: .[0], pods: length})";
     private static final int DECISIONS = 10_000;
@@ -50,6 +50,7 @@ final class ScaleSuite {
             switch (row) {
                 case "analyze" -> analyze();
                 case "balance" -> balance();
+                case "pending" -> pending();
                 case "consolidate" -> consolidate();
                 case "decisions" -> decisions();
                 case "must-gather" -> shortAnalysis("a must-gather", mustGather, 1.5);
@@ -86,6 +87,16 @@ final class ScaleSuite {
                 String.format(Locale.ROOT, "%s: %.2f times jq's time", own, times),
                 "jq's time",
                 times <= 1);
+    }
+
+    private void pending() throws IOException, InterruptedException {
+        Usage own = bench.skewctl("plan", bench.cluster(Layout.Shape.PENDING, nodes), "--goal=balance");
+        double times = own.seconds() / balanceCrowded(nodes).seconds();
+        Bench.printRow(
+                "`plan --goal balance`, with " + Layout.PENDING_PODS + " Pending pods",
+                String.format(Locale.ROOT, "%s: %.1f times as long as without them", own, times),
+                "",
+                "");
     }
 
     private void consolidate() throws IOException, InterruptedException {

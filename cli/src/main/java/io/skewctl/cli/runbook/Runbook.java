@@ -1,8 +1,8 @@
 package io.skewctl.cli.runbook;
 
 import io.skewctl.cli.output.Bundled;
+import io.skewctl.cli.text.Assumptions;
 import io.skewctl.cli.text.Words;
-import io.skewctl.core.report.Header;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Step;
 import java.nio.charset.StandardCharsets;
@@ -44,15 +44,14 @@ public final class Runbook {
 
     private static List<String> header(Plan plan) {
         Plan.Summary summary = plan.summary();
-        Header.SchedulerModel scheduler = plan.header().scheduler();
         List<String> text = new ArrayList<>();
         text.add("A skewctl runbook, from a snapshot of " + plan.header().now() + ".");
         text.add("");
         text.add("Plan: " + Words.count(summary.evictions(), "eviction") + " in " + Words.count(summary.waves(), "wave")
                 + ", with at most " + Words.count(summary.maxCordoned(), "node") + " cordoned at once. Nodes: "
                 + summary.nodesBefore() + " before, " + summary.nodesAfter() + " after.");
-        text.add("Assurance: " + Words.name(summary.assurance()) + ", for kube-scheduler " + scheduler.version()
-                + (scheduler.approximate() ? " (approximate)" : "") + " with " + scheduler.profile() + ".");
+        text.add("Assurance: " + Words.name(summary.assurance()) + ", for "
+                + Assumptions.scheduler(plan.header().scheduler()) + ".");
         long downtime = plan.steps().stream()
                 .filter(step -> step instanceof Step.Evict evict && evict.downtime())
                 .count();

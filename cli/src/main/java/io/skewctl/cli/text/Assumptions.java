@@ -34,10 +34,12 @@ public final class Assumptions {
             lines.add(Line.of(caveat, Style.CAUTION));
         }
         Header.SchedulerModel model = header.scheduler();
-        String version = model.version() + (model.approximate() ? " (approximate)" : "");
-        String assumed =
-                "Assumes kube-scheduler " + version + " with " + model.profile() + " (" + model.source() + ").";
-        lines.add(Line.of(assumed, Style.FAINT));
+        lines.add(Line.of("Assumes " + scheduler(model) + " (" + model.source() + ").", Style.FAINT));
         return lines;
+    }
+
+    public static String scheduler(Header.SchedulerModel model) {
+        return "kube-scheduler " + model.version() + (model.approximate() ? " (approximate)" : "") + " with "
+                + model.profile();
     }
 }

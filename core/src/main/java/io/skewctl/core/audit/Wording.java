@@ -5,7 +5,6 @@ import io.skewctl.core.placement.Placement;
 import io.skewctl.core.report.Audit;
 import io.skewctl.core.scheduler.Decision;
 import io.skewctl.core.scheduler.Feasibility;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,8 +13,6 @@ import java.util.Optional;
 
 /** Puts what came of an eviction into the names and clauses of its {@link Audit.Attempt}. */
 record Wording(Placement placement) {
-
-    private static final int MOST_CANDIDATES = 20;
 
     String landing(Call call, Audit.Verdict verdict, int node, int tied) {
         String name = placement.nodes().name(node);
@@ -59,10 +56,7 @@ record Wording(Placement placement) {
                 placement.nodes().name(call.pod().node()),
                 call.by().profile(),
                 call.by().plugin().name(),
-                Arrays.stream(candidates)
-                        .limit(MOST_CANDIDATES)
-                        .mapToObj(placement.nodes()::name)
-                        .toList(),
+                placement.nodes().candidateNames(candidates),
                 candidates.length,
                 verdict,
                 call.motive().why() + ", " + result);

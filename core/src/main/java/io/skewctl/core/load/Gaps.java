@@ -93,7 +93,6 @@ final class Gaps {
     }
 
     private Optional<String> inferredOwners() {
-
         long owners = samples.stream()
                 .filter(pod -> isInferred(pod.controller()) || isInferred(snapshot.workloadOf(pod)))
                 .map(snapshot::workloadOf)

@@ -25,6 +25,8 @@ public final class NodeTable {
     public static final int MEMORY = 1;
     public static final int PODS = 2;
 
+    private static final int MOST_CANDIDATES = 20;
+
     private final List<Node> nodes;
     private final Map<String, Integer> numbers = new HashMap<>();
     private final List<String> resources;
@@ -60,6 +62,11 @@ public final class NodeTable {
 
     public String name(int node) {
         return nodes.get(node).name();
+    }
+
+    /** The first of some tied nodes, as a report lists them. Thousands may tie. */
+    public List<String> candidateNames(int[] tied) {
+        return Arrays.stream(tied).limit(MOST_CANDIDATES).mapToObj(this::name).toList();
     }
 
     /** The node's number, or -1. */

@@ -35,8 +35,6 @@ import java.util.function.Supplier;
 
 /** A plan in the making, and the state that it is expected to lead to. It rolls back with its placement. */
 final class Draft {
-    private static final int MOST_CANDIDATES = 20;
-
     final Policy policy;
     final Placement placement;
     final Scheduler scheduler;
@@ -181,10 +179,7 @@ final class Draft {
                         placement.snapshot().workloadOf(pod).toString(),
                         name(from),
                         name(candidates[0]),
-                        Arrays.stream(candidates)
-                                .limit(MOST_CANDIDATES)
-                                .mapToObj(this::name)
-                                .toList(),
+                        placement.nodes().candidateNames(candidates),
                         candidates.length,
                         certainty,
                         guard.workloads().isOnlyReadyReplica(pod),

@@ -12,7 +12,6 @@ import java.util.TreeMap;
 
 /** Reads a KubeSchedulerConfiguration. Like kube-scheduler, it refuses unknown keys. */
 final class SchedulerConfigReader {
-
     private static final String PERCENTAGE = "percentageOfNodesToScore";
     private static final List<String> KEYS = List.of(
             "apiVersion",

@@ -122,10 +122,8 @@ await_ready() {
 all_ready() {
   local pod left=
   for pod in $unready; do
-    if ! read_pod "$pod" || [[ $pod_deleted ]]; then
-      stop "$pod was deleted before it was seen Ready. Plan again on a fresh snapshot."
-    fi
-    [[ $pod_ready == True || $pod_phase == Succeeded ]] || left+=" $pod"
+    # One that is gone may yet come back, since a StatefulSet reuses names.
+    read_pod "$pod" && [[ ! $pod_deleted && ($pod_ready == True || $pod_phase == Succeeded) ]] || left+=" $pod"
   done
   unready=$left
   [[ ! $left ]]
@@ -213,7 +211,7 @@ replacement_is_bound() {
       stop "$pod_id, which replaces $pod, returned to $from. Plan again on a fresh snapshot."
     fi
     if [[ ! $pod_node ]]; then
-      answer="$pod_id is still Pending. See why: ${kubectl[*]} -n ${pod_id%%/*} describe pod ${pod_id#*/}"
+      answer="$pod_id is still Pending. See why: $cli -n ${pod_id%%/*} describe pod ${pod_id#*/}"
       return 1
     fi
     replacements+=" $pod_id" landings+=", $pod_id on $pod_node"
@@ -267,7 +265,7 @@ remove() {
 }
 
 how_to_delete() {
-  local node=$1 owner=$3 cli=${kubectl[*]} name place=${node_provider#*://}
+  local node=$1 owner=$3 name place=${node_provider#*://}
   [[ $place =~ ^[A-Za-z0-9/._:-]*$ ]] || place= # It goes into commands that will be pasted.
   case $2 in
     karpenter)
@@ -327,7 +325,7 @@ clean_up() {
   }
   while IFS='|' read -r name _ node_cordoned mark _; do
     if [[ $mark != "$PLAN_ID" ]]; then
-      [[ $node_cordoned ]] && has "$handed_over" "$name" && say "$name stays cordoned. To keep using it: ${kubectl[*]} uncordon $name"
+      [[ $node_cordoned ]] && has "$handed_over" "$name" && say "$name stays cordoned. To keep using it: $cli uncordon $name"
     elif within 10 patch_node "$name" null null </dev/null; then
       say "Lifted the cordon on $name."
     else
@@ -353,12 +351,14 @@ main() {
   elif [[ $KUBECTL != *--context* && ${KUBERNETES_SERVICE_HOST-} ]]; then
     request_timeout= # With that flag, kubectl ignores a pod's service account and tries localhost.
   fi
+  printf -v cli '%q ' "${kubectl[@]}" # for the commands that are printed to be pasted
+  cli=${cli% }
   trap clean_up EXIT
   trap 'exit 129' HUP
   trap 'exit 130' INT
   trap 'exit 141' PIPE
   trap 'exit 143' TERM
-  say "Plan $PLAN_ID, with ${kubectl[*]}"
+  say "Plan $PLAN_ID, with $cli"
   (($#)) && exit 0
   steps
   checking=0

@@ -59,7 +59,7 @@ ask_for_node() {
   ((checking)) && { check_names "$1"; return; }
   [[ $to_evict ]] || return 0
   say "  $1 is yours to add, unless you already have: $2"
-  say "      If its labels differ, point it out: ${kubectl[*]} label node NAME $STANDS_FOR=$PLAN_ID-$1"
+  say "      If its labels differ, point it out: $cli label node NAME $STANDS_FOR=$PLAN_ID-$1"
 }
 
 # await_node NODE [SELECTOR]: learns the real name of a claimed node or, by the selector, of one that you add.
@@ -89,7 +89,7 @@ claim_is_ready() {
   if ! read_claim "$1" || [[ $claim_deleted ]]; then
     stop "NodeClaim $1 has been deleted, as Karpenter does when it cannot launch one. Its log says why."
   fi
-  found=$claim_node_name lacking="NodeClaim $1 has no initialized node. See why: ${kubectl[*]} describe nodeclaim $1"
+  found=$claim_node_name lacking="NodeClaim $1 has no initialized node. See why: $cli describe nodeclaim $1"
   [[ $claim_initialized == True ]] && found_is_ready || return 1
   # Karpenter copies the claim's annotations to its node only once, and from then on reads the node's.
   [[ $node_held ]] || hold node "$found"

@@ -80,11 +80,12 @@ class RunbookTest {
     }
 
     @Test
-    void stopsAtOnceWhenAReplacementIsDeleted() throws Exception {
-        Run run = run(plan(MOVE), "VANISH=yes", "READY=False");
+    void waitsForAReplacementThatComesBackUnderItsName() throws Exception {
+        Run run = run(plan(MOVE), "VANISH=yes", "READY_TIMEOUT=60");
 
-        assertThat(run.output()).contains("shop/web-1 was deleted before it was seen Ready");
-        assertThat(run.writes()).containsExactly("cordon n1", "evict web", "uncordon n1");
+        assertThat(dir.resolve("vanished")).exists();
+        assertThat(run.status()).isZero();
+        assertThat(run.writes()).containsExactly("cordon n1", "evict web", "evict api", "uncordon n1");
     }
 
     @Test
@@ -99,10 +100,10 @@ class RunbookTest {
         write("pods", pod("logs", "DaemonSet", "n1"));
         write("nodes", node("n1", "").replace("i-1", "i-1;touch made"));
 
-        Run run = run(plan(List.of(remove(NodeOwner.Kind.EKS))));
+        Run run = run(plan(List.of(remove(NodeOwner.Kind.EKS))), "CONTEXT=my cluster;a");
 
         assertThat(run.output())
-                .contains("--instance-id INSTANCE_ID ", "--context=test uncordon n1")
+                .contains("--instance-id INSTANCE_ID ", "--context=my\\ cluster\\;a uncordon n1")
                 .doesNotContain("touch");
     }
 

@@ -5,7 +5,8 @@
 #   READY     its Ready condition
 #   REFUSALS  how many evictions get REFUSAL first
 #   LAUNCH    what comes of a NodeClaim: a Ready node (True), an unready one (False) or its deletion (none)
-#   VANISH    the replacement is deleted once it has been listed
+#   VANISH    the replacement is missing the first time that it is asked for by name
+#   CONTEXT   the name of the current context
 #   IN_POD    there is no kubeconfig, and so no server for a request with a time-out
 #   SIGNAL    is sent to the runbook in place of an eviction
 set -u
@@ -35,7 +36,7 @@ fi
 
 # shellcheck disable=SC2016
 case "${words[0]} ${words[1]-}" in
-  'config current-context') [[ ! ${IN_POD-} ]] && echo test ;;
+  'config current-context') [[ ! ${IN_POD-} ]] && echo "${CONTEXT-test}" ;;
   # The ninth field of a node is the one selector that finds it.
   'get nodes') awk -F'|' -v name="$name" -v selector="${selector%,!*}" '(!name || $1 == name) && (!selector || $9 == selector)' nodes ;;
   'get node') cut -d'|' -f1,7 nodes ;;
@@ -48,8 +49,8 @@ case "${words[0]} ${words[1]-}" in
     echo "${BASH_REMATCH[1]}|${BASH_REMATCH[2]}|real||True" >>claims
     echo "real|2026-01-02T00:00:00Z|||||${BASH_REMATCH[2]}|${LAUNCH-True}" >>nodes ;;
   'get pods')
-    awk -F'|' -v id="${name:+$namespace/$name}" -v node="$node" '(!id || $1 == id) && (!node || $5 == node)' pods
-    [[ ! ${VANISH-} || ! $selector ]] || rewrite pods '$2 !~ /^new-/' ;;
+    if [[ ${VANISH-} && ! -e vanished ]] && grep -q "^$namespace/$name|new-" pods; then : >vanished; exit 0; fi
+    awk -F'|' -v id="${name:+$namespace/$name}" -v node="$node" '(!id || $1 == id) && (!node || $5 == node)' pods ;;
   'get nodeclaims') printf claim-1 ;;
   'get machines'*) printf set-1 ;;
   'patch node')

@@ -15,7 +15,8 @@ final class Destination {
     @Option(
             names = "--output-file",
             paramLabel = "FILE",
-            description = "Write the result here, whole or not at all, instead of to stdout.")
+            description =
+                    "Write the result here, whole or not at all, instead of to stdout. A descriptor such as /dev/fd/3 is appended to.")
     private @Nullable Path outputFile;
 
     private final Console console;

@@ -15,10 +15,15 @@ final class TypedValues {
     static void check(CommandSpec command, Console console) {
         for (OptionSpec option : command.options()) {
             for (String typed : option.originalStringValues()) {
-                // An empty list would pass for an option that was not given.
                 if (!option.splitRegex().isEmpty() && typed.replace(",", "").isBlank()) {
-                    throw new InputException(option.longestName() + " '" + typed + "' names no "
-                            + option.paramLabel().toLowerCase(Locale.ROOT) + "; is a shell variable unset?");
+                    String slip = option.longestName() + " '" + typed + "' names no "
+                            + option.paramLabel().toLowerCase(Locale.ROOT) + "; is a shell variable unset?";
+                    // A drain of no node would pass for a plan with the default goals, which nobody asked for.
+                    if (option.longestName().equals("--drain")
+                            && option.stringValues().stream().allMatch(String::isBlank)) {
+                        throw new InputException(slip);
+                    }
+                    console.warn(slip);
                 }
                 if (Arrays.stream(option.converters()).anyMatch(Converters.Percent.class::isInstance)) {
                     Converters.Percent.doubt(typed)

@@ -78,12 +78,21 @@ class SlipsTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
-            value = {"--drain|,", "--drain|''", "--drain|' , '", "--goal|,", "--goal|''"})
+            value = {"--drain|,", "--drain|''", "--drain|' , '", "--goal|''"})
     void anEmptyListIsNotTheDefaultPlan(String option, String value) {
         Run run = run("plan", option, value);
 
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err()).startsWith("error: ").contains(option);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plan --goal ,", "plan --goal balance --goal ,", "plan --drain n1 --drain ,"})
+    void otherEmptyListsWorkWithAWarning(String command) {
+        Run run = run(command.split(" ", -1));
+
+        assertThat(run.status()).isZero();
+        assertThat(run.err()).contains("',' names no ");
     }
 
     @Test

@@ -5,6 +5,7 @@ import io.skewctl.core.audit.Auditor;
 import io.skewctl.core.audit.Comparisons;
 import io.skewctl.core.cost.Catalog;
 import io.skewctl.core.cost.CatalogReader;
+import io.skewctl.core.disruption.PriorityFloor;
 import io.skewctl.core.explain.Explainer;
 import io.skewctl.core.explain.Listings;
 import io.skewctl.core.load.SnapshotLoader;
@@ -101,9 +102,9 @@ public final class Skewctl {
     public Verification verify(Path plan, boolean allowPartial) {
         SavedPlan saved = SavedPlan.read(plan);
         requireWholeCluster("verify", allowPartial);
-
+        List<String> warnings = PriorityFloor.of(policy.protections(), snapshot).warnings();
         return Verifier.verify(snapshot, config, policy.protections(), saved.steps(), saved.drained())
-                .report(header("Verification"), saved.steps());
+                .report(headerWithWarnings("Verification").apply(warnings), saved.steps());
     }
 
     /** Every node, with how full it is. */

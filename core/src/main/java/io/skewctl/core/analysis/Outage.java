@@ -51,7 +51,8 @@ record Outage(
                 .toList();
 
         int mark = placement.mark();
-        // In this order replicas go together, which suits the processor's cache better than going node by node.
+        // Only for speed, as removing a node deletes its pods: in this order replicas go together, which suits the
+        // cache.
         largestFirst.forEach(placement::delete);
         lost.stream().forEach(placement::remove);
         List<Replica> waiting = place(survey, sample, left);

@@ -100,13 +100,18 @@ public record Snapshot(
     /** Null if nothing shows it. Where the PriorityClasses were not captured, a pod of the class tells its value. */
     public @Nullable Integer priorityOf(String priorityClass) {
         Integer value = priorityClasses.getOrDefault(priorityClass, PodSpec.BUILT_IN_PRIORITIES.get(priorityClass));
-        return value != null
-                ? value
-                : pods.stream()
-                        .map(Pod::spec)
-                        .filter(spec -> spec.priorityClassName().equals(priorityClass))
-                        .map(PodSpec::priority)
-                        .findFirst()
-                        .orElse(null);
+        if (value != null) {
+            return value;
+        }
+        // The prefix is reserved for the critical classes.
+        if (priorityClass.startsWith("system-")) {
+            return PodSpec.SYSTEM_CRITICAL;
+        }
+        return pods.stream()
+                .map(Pod::spec)
+                .filter(spec -> spec.priorityClassName().equals(priorityClass))
+                .map(PodSpec::priority)
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -1,5 +1,6 @@
 package io.skewctl.core.plan;
 
+import io.skewctl.core.disruption.PriorityFloor;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Snapshot;
@@ -25,7 +26,8 @@ final class PlanWarnings {
     static List<String> of(Draft draft, List<Cue> cues, Plan.Summary summary) {
         Snapshot snapshot = draft.placement.snapshot();
         Policy policy = draft.policy;
-        List<String> warnings = new ArrayList<>();
+        List<String> warnings =
+                new ArrayList<>(PriorityFloor.of(policy.protections(), snapshot).warnings());
         draft.rehearsal
                 .imminentPreemptions()
                 .keySet()

@@ -67,6 +67,14 @@ class PriorityFloorTest {
         assertThat(plan.blocked())
                 .isNotEmpty()
                 .allSatisfy(blocked -> assertThat(blocked.reason()).contains("PriorityClass hihg"));
+        assertThat(plan.header().warnings()).anyMatch(warning -> warning.contains("PriorityClass hihg"));
+    }
+
+    @Test
+    void anEmptyOrReservedNameProtectsNoOrdinaryPod() {
+        assertThat(kept(cluster(), "protections: {minPriorityClass: ''}")).isEmpty();
+        assertThat(kept(cluster(), "protections: {minPriorityClass: system-critical}"))
+                .isEmpty();
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs a copy of the launcher with stand-ins for Maven and Java. */
@@ -121,6 +122,24 @@ class LauncherTest {
 
         assertThat(run.out()).contains("[-jar][" + jar.toRealPath() + "][analyze]");
         assertThat(run.err()).doesNotContain("Building");
+    }
+
+    @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void doesNotWaitOnItsOwnStdoutWhenThatIsAFile() throws Exception {
+        Path out = directory.resolve("out.txt");
+
+        Script run = Script.run(
+                Map.of("JAVA_HOME", directory.resolve("jdk").toString()),
+                "",
+                "sh",
+                "-c",
+                "\"$0\" analyze --output-file /dev/stdout > \"$1\"",
+                link.toString(),
+                out.toString());
+
+        assertThat(run.status()).isZero();
+        assertThat(out).content().contains("[--output-file][/dev/stdout]");
     }
 
     @Test

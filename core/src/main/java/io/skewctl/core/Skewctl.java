@@ -151,7 +151,10 @@ public final class Skewctl {
         if (snapshot.coverage().isPartial() && !allowPartial) {
             throw new InputException(
                     "the snapshot is partial: " + snapshot.coverage().whyPartial()
-                            + ". Busy nodes may look empty, so " + command
+                            + (snapshot.coverage().lacksPods()
+                                    ? ". Busy nodes may look empty, so "
+                                    : ". Faults on other nodes would go unseen, so ")
+                            + command
                             + " will not judge it. Capture the whole cluster with\n\n  "
                             + Coverage.CAPTURE_COMMAND + "\n\nor pass --allow-partial.");
         }

@@ -1,7 +1,6 @@
 package io.skewctl.core.analysis;
 
 import io.skewctl.core.measure.Usage;
-import io.skewctl.core.model.Coverage;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
@@ -53,8 +52,7 @@ public final class Analyzer {
     private static List<String> warnings(Survey survey) {
         List<String> warnings = new ArrayList<>();
         if (survey.isPartial()) {
-            boolean lacksPods = survey.snapshot.coverage().of("Pod") == Coverage.Level.PARTIAL;
-            warnings.add("With " + (lacksPods ? "pods" : "nodes")
+            warnings.add("With " + (survey.snapshot.coverage().lacksPods() ? "pods" : "nodes")
                     + " missing, pod-count-skew, resource-skew and failure-headroom cannot be judged, nor topology-skew of a"
                     + " workload that is not wholly there. The other rules report only what the visible pods prove.");
         }

@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how much of the cluster a snapshot holds. */
@@ -34,10 +36,15 @@ final class CoverageRules {
         if (podsMissing == null) {
             podsMissing = unseenPods(nodes, pods, podsByController, controllers);
         }
+        String nodesMissing = evidence.whyIncomplete(Kind.NODE);
+        if (nodesMissing == null) {
+            nodesMissing = unseenNodes(nodes, pods);
+        }
         Map<String, Coverage.Level> levels = new LinkedHashMap<>();
         for (Kind kind : Kind.values()) {
             boolean partial = evidence.whyIncomplete(kind) != null
                     || (kind == Kind.POD && podsMissing != null)
+                    || (kind == Kind.NODE && nodesMissing != null)
                     || (kind.isNamespaced() && namespacesMissing != null);
             if (evidence.has(kind) && kind != Kind.CONFIG_MAP) {
                 levels.put(kind.toString(), partial ? Coverage.Level.PARTIAL : Coverage.Level.COMPLETE);
@@ -45,8 +52,19 @@ final class CoverageRules {
                 levels.put(kind.toString(), Coverage.Level.ABSENT);
             }
         }
-        String whyPartial = podsMissing == null ? evidence.whyIncomplete(Kind.NODE) : podsMissing;
-        return new Coverage(Collections.unmodifiableMap(levels), whyPartial);
+        return new Coverage(Collections.unmodifiableMap(levels), podsMissing == null ? nodesMissing : podsMissing);
+    }
+
+    /** A node that has just joined, or was drained and deleted, has only its own pods and terminating ones. */
+    private static @Nullable String unseenNodes(List<Node> nodes, List<Pod> pods) {
+        Set<String> names = nodes.stream().map(Node::name).collect(Collectors.toSet());
+        long astray = pods.stream()
+                .filter(pod -> pod.nodeName() != null && !names.contains(pod.nodeName()))
+                .filter(pod -> !pod.isNodeBound() && !pod.terminating() && !pod.isFinished())
+                .count();
+        return isMoreThanFew(astray, pods, 0)
+                ? "it lacks the nodes on which " + astray + " of its workloads' pods run"
+                : null;
     }
 
     private static @Nullable String unseenPods(
@@ -67,12 +85,20 @@ final class CoverageRules {
                 unseen += Math.max(0, reported - held.getOrDefault(id, 0));
             }
         }
-        if (unseen <= FEW_PODS) {
-            return null;
-        }
-        long expected = unseen + pods.stream().filter(pod -> !pod.isFinished()).count();
-        boolean clearly = unseen * 100 > expected * FEW_PERCENT;
-        return clearly ? "its controllers report " + unseen + " pods that it does not hold" : null;
+        return isMoreThanFew(unseen, pods, unseen)
+                ? "its controllers report " + unseen + " pods that it does not hold"
+                : null;
+    }
+
+    /** Of all the cluster's pods: those that are held and those that are unseen. */
+    private static boolean isMoreThanFew(long count, List<Pod> held, long unseen) {
+        return count > FEW_PODS
+                && count * 100
+                        > (unseen
+                                        + held.stream()
+                                                .filter(pod -> !pod.isFinished())
+                                                .count())
+                                * FEW_PERCENT;
     }
 
     /** A Deployment reports the pods of its ReplicaSets. */

@@ -71,7 +71,9 @@ final class Gaps {
         Coverage coverage = snapshot.coverage();
         if (coverage.isPartial()) {
             return Optional.of("The snapshot is partial: " + coverage.whyPartial()
-                    + ". Counts and requests are lower bounds, and a node that looks idle may be full.");
+                    + (coverage.lacksPods()
+                            ? ". Counts and requests are lower bounds, and a node that looks idle may be full."
+                            : ". Nothing is known of the other nodes."));
         }
         List<String> kinds = Arrays.stream(Kind.values())
                 .filter(kind -> coverage.of(kind.toString()) == Coverage.Level.PARTIAL)

@@ -30,4 +30,8 @@ public record Coverage(Map<String, Level> kinds, @Nullable String whyPartial) {
     public boolean isPartial() {
         return whyPartial != null;
     }
+
+    public boolean lacksPods() {
+        return of("Pod") == Level.PARTIAL;
+    }
 }

@@ -41,6 +41,34 @@ class CoverageTest {
     }
 
     @Test
+    void clearlyManyPodsOnUnknownNodesShowThatNodesAreMissing() {
+        Coverage coverage = withPodsAstray(cluster(), 3);
+
+        assertThat(coverage.whyPartial()).isEqualTo("it lacks the nodes on which 3 of its workloads' pods run");
+        assertThat(coverage.of("Node")).isEqualTo(Coverage.Level.PARTIAL);
+        assertThat(coverage.of("Pod")).isEqualTo(Coverage.Level.COMPLETE);
+        assertThat(withPodsAstray(cluster(), 2).isPartial()).isFalse();
+        assertThat(withPodsAstray(cluster().deployment("shop/many", p -> p.on("n1", 60)), 3)
+                        .isPartial())
+                .isFalse();
+    }
+
+    @Test
+    void whatADrainedNodeLeavesBehindIsNoSignOfMissingNodes() {
+        ClusterBuilder cluster = cluster()
+                .deployment("shop/old", p -> p.terminating().on("gone", 3))
+                .daemonSet("shop/logs", p -> p.on("gone").on("gone-too").on("new"));
+
+        assertThat(cluster.snapshot().coverage().isPartial()).isFalse();
+    }
+
+    private static Coverage withPodsAstray(ClusterBuilder cluster, int pods) {
+        return cluster.deployment("shop/astray", p -> p.on("gone", pods))
+                .snapshot()
+                .coverage();
+    }
+
+    @Test
     void aContinueTokenIsPartial() {
         String page = list(pod("a", "p"), pod("b", "p"))
                 .replace("\"kind\": \"List\"", "\"kind\": \"List\", \"metadata\": {\"continue\": \"x\"}");

@@ -37,6 +37,13 @@ final class UsageErrors {
             if (!command.subcommands().isEmpty()) {
                 return unknown("command", word, command.subcommands().keySet()) + help;
             }
+            help = command.options().stream()
+                            .filter(option -> !option.splitRegex().isEmpty()
+                                    && !option.originalStringValues().isEmpty())
+                            .map(option -> option.longestName() + " takes its list with commas. ")
+                            .findFirst()
+                            .orElse("")
+                    + help;
         }
         return usage.getMessage() + "\n" + help;
     }

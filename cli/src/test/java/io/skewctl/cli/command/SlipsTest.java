@@ -95,6 +95,46 @@ class SlipsTest {
         assertThat(run.err()).contains("',' names no ");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "skewctl/v1, Policy, --policy",
+        "descheduler/v1alpha2, DeschedulerPolicy, --policy",
+        "kubescheduler.config.k8s.io/v1, KubeSchedulerConfiguration, --scheduler-config",
+        "skewctl/v1, Analysis, --baseline"
+    })
+    void aFileWithoutItsOptionIsNotIgnoredInSilence(String apiVersion, String kind, String option) throws IOException {
+        String file = save("file.yaml", "apiVersion: " + apiVersion + "\nkind: " + kind);
+
+        assertThat(run("check", "-", file).err())
+                .contains("warning: The " + kind + " in " + file, "only after " + option + ".");
+        assertThat(run("check", "-", directory.toString()).err()).doesNotContain("only after", "error");
+    }
+
+    @Test
+    void anotherProjectsPolicyIsJustAnObject() throws IOException {
+        String file = save("file.yaml", "apiVersion: kyverno.io/v1\nkind: Policy");
+
+        assertThat(run("plan", "-", file).err()).doesNotContain("--policy", "error");
+    }
+
+    @Test
+    void aMistypedExclusionIsPointedOut() throws IOException {
+        String policy = save(
+                "policy.yaml",
+                "scope: {namespaces: {exclude: [shopp, data, payments, dat-*]}, nodes: {exclude: [m1]}}");
+
+        assertThat(run("plan", "--policy", policy).err().lines().filter(line -> line.contains("excludes")))
+                .containsExactly(
+                        "warning: The policy excludes the namespace shopp, which is not in the snapshot; did you mean \"shop\"?",
+                        "warning: The policy excludes the node m1, which is not in the snapshot; did you mean \"n1\"?");
+    }
+
+    @Test
+    void aListWithSpacesIsToldOfCommas() {
+        assertThat(run("plan", "-", "--drain", "n1", "n2").err())
+                .contains("'n2'", "--drain takes its list with commas");
+    }
+
     @Test
     void consolidationsBrakesSayWhenTheyHaveNoEffect() throws IOException {
         String policy = save("policy.yaml", "goals: [consolidate]");

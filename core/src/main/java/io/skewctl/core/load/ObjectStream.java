@@ -46,22 +46,26 @@ final class ObjectStream {
     /** The kind that the file's path gives to objects that have none. */
     private final @Nullable Kind implied;
 
+    /** The user named the file itself. A tree may hold a policy beside the snapshot on purpose. */
+    private final boolean named;
+
     private final ClusterInfoStream clusterInfo = new ClusterInfoStream();
     private Content content = Content.NOTHING;
 
-    private ObjectStream(Tokens tokens, Sink sink, @Nullable Kind implied) {
+    private ObjectStream(Tokens tokens, Sink sink, @Nullable Kind implied, boolean named) {
         this.tokens = tokens;
         this.sink = sink;
         this.implied = implied;
+        this.named = named;
     }
 
     /** Reads JSON or YAML to its end. {@code name} is what messages call it. */
-    static Content read(String name, InputStream in, Layout.Place place, Sink sink) {
+    static Content read(String name, InputStream in, Layout.Place place, boolean named, Sink sink) {
         Tokens tokens = Tokens.open(name, in);
         if (place.layout() == Layout.RANCHER) {
             tokens.takeQuotedNulls();
         }
-        ObjectStream stream = new ObjectStream(tokens, sink, place.kind());
+        ObjectStream stream = new ObjectStream(tokens, sink, place.kind(), named);
         for (Token first = tokens.next(); first != Token.END_OF_INPUT; first = tokens.next()) {
             if (first == Token.TEXT || first == Token.LITERAL) {
                 // A stray word between documents may be all that is left of an object, or an error from kubectl.
@@ -147,6 +151,9 @@ final class ObjectStream {
         } else if (kind != null) {
             list.itemKinds.add(kind);
             sink.object(kind, typedTree(partial, kind));
+        } else if (named) {
+            Misplaced.warning(tokens.origin(), partial.apiVersion, requireNonNull(partial.kind))
+                    .ifPresent(sink::warn);
         }
     }
 

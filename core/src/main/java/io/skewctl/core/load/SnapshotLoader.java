@@ -149,7 +149,9 @@ public final class SnapshotLoader {
             inventory.startFile(name, place);
             evidence.selection(name, place.whyPartial(other -> Files.exists(Path.of(other))));
             InputStream content = file.content();
-            requireObjects(name, Relay.between(sink -> ObjectStream.read(name, content, place, sink), inventory));
+            requireObjects(
+                    name,
+                    Relay.between(sink -> ObjectStream.read(name, content, place, /* named= */ true, sink), inventory));
         }
     }
 
@@ -166,7 +168,10 @@ public final class SnapshotLoader {
                 throw needsCapture(
                         name,
                         "it starts with plain text, such as kubectl's table or a comment; skewctl needs -o json or -o yaml");
-            case DATA -> throw needsCapture(name, "no Kubernetes objects here: nothing in it has a kind");
+            case DATA ->
+                throw needsCapture(
+                        name,
+                        "no Kubernetes objects here: nothing in it has a kind. If it is a policy, put --policy before it");
             case OBJECTS -> {}
         }
     }

@@ -31,7 +31,7 @@ record TreeFile(String name, Layout.Place place, long size, Opener opener) {
             if (isOtherText(text)) {
                 return;
             }
-            content = ObjectStream.read(name, text, place, sink);
+            content = ObjectStream.read(name, text, place, /* named= */ false, sink);
         } catch (IOException e) {
             throw Documents.unreadable(name, e);
         }

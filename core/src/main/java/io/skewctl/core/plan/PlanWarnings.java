@@ -6,13 +6,16 @@ import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.Replica;
 import io.skewctl.core.policy.Intent;
+import io.skewctl.core.policy.Names;
 import io.skewctl.core.policy.Policy;
+import io.skewctl.core.policy.Spelling;
 import io.skewctl.core.rehearsal.Cue;
 import io.skewctl.core.report.Goal;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Steer;
 import io.skewctl.core.report.Step;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /** What an operator should know before trusting a finished plan. */
@@ -28,6 +31,14 @@ final class PlanWarnings {
         Policy policy = draft.policy;
         List<String> warnings =
                 new ArrayList<>(PriorityFloor.of(policy.protections(), snapshot).warnings());
+        warnings.addAll(mistyped(
+                "namespace",
+                policy.scope().excludedNamespaces(),
+                snapshot.namespaces().keySet()));
+        warnings.addAll(mistyped(
+                "node",
+                policy.scope().excludedNodes(),
+                snapshot.nodes().stream().map(Node::name).toList()));
         draft.rehearsal
                 .imminentPreemptions()
                 .keySet()
@@ -73,6 +84,16 @@ final class PlanWarnings {
             }
         }
         return warnings;
+    }
+
+    /** One policy may serve several clusters, so an absent name is doubted only when it is like one that is there. */
+    private static List<String> mistyped(String kind, Names excluded, Collection<String> known) {
+        return excluded.patterns().stream()
+                .filter(name -> !name.contains("*") && !known.contains(name))
+                .filter(name -> Spelling.nearest(name, known).isPresent())
+                .map(name -> "The policy excludes the " + kind + " " + name + ", which is not in the snapshot"
+                        + Spelling.hint(name, known))
+                .toList();
     }
 
     private static boolean isAutoscaled(Snapshot snapshot) {

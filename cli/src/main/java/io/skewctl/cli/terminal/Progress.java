@@ -51,6 +51,8 @@ public final class Progress implements AutoCloseable {
             if (endsWithin(tick) || !console.terminal().showsProgress()) {
                 return;
             }
+            // Ctrl-C would leave the line in front of the shell's prompt.
+            Runtime.getRuntime().addShutdownHook(new Thread(this::close));
             Duration elapsed = Duration.ZERO;
             do {
                 elapsed = elapsed.plus(tick);
@@ -58,6 +60,8 @@ public final class Progress implements AutoCloseable {
             } while (!endsWithin(tick));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } catch (IllegalStateException shuttingDown) {
+            // The hook came too late, and so does the line.
         }
     }
 
@@ -77,6 +81,7 @@ public final class Progress implements AutoCloseable {
     public synchronized void close() {
         done.countDown();
         if (shown) {
+            shown = false;
             console.err().print(CLEAR);
             console.err().flush();
         }

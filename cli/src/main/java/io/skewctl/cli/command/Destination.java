@@ -35,6 +35,9 @@ final class Destination {
         if (outputFile == null) {
             return console::print;
         }
+        if (outputFile.toString().equals("-")) {
+            console.warn("--output-file - writes a file of that name. For stdout, leave the option out.");
+        }
         OutputFile file = OutputFile.check(outputFile, inputs);
         return file.isStdout() ? console::print : file::write;
     }

@@ -38,6 +38,7 @@ public final class Prompt {
                 .dumb(true)
                 .build()) {
             LineReader reader = LineReaderBuilder.builder()
+                    .appName("skewctl")
                     .terminal(terminal)
                     .completer(completer)
                     .parser(new DefaultParser())

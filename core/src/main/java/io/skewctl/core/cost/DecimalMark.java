@@ -42,7 +42,8 @@ enum DecimalMark {
         boolean comma = eitherWay ? this == COMMA : text.lastIndexOf(',') > text.lastIndexOf('.');
         text = comma ? text.replace(".", "").replace(',', '.') : text.replace(",", "");
         if (!NUMBER.matcher(text).matches()) {
-            throw new IllegalArgumentException("\"" + cell + "\" is not a number");
+            throw new IllegalArgumentException(
+                    "\"" + cell + "\" is not a number" + (text.startsWith("-") ? " of 0 or more" : ""));
         }
         return Double.parseDouble(text);
     }

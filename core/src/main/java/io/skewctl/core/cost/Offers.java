@@ -175,7 +175,7 @@ public final class Offers {
     private static List<String> doubts(InstanceType type) {
         List<String> doubts = new ArrayList<>();
         if (type.estimated()) {
-            doubts.add("No live node is a " + type.name() + ", so its allocatable is an estimate.");
+            doubts.add("No live node is of the type " + type.name() + ", so its allocatable is an estimate.");
         }
         if (type.estimated() && type.arch() == null) {
             doubts.add(

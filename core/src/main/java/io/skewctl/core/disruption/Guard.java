@@ -104,7 +104,7 @@ public final class Guard {
         return Obstacle.when(
                 protections.customResources() && !pod.isReplicated(),
                 "CustomResource",
-                () -> "what its controller, a " + owner.kind() + ", does about an eviction cannot be known");
+                () -> "what its " + owner.kind() + " controller does about an eviction cannot be known");
     }
 
     /** States in which an eviction would not complete, or nothing would come back. */

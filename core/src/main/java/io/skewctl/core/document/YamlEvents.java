@@ -118,7 +118,9 @@ final class YamlEvents {
             throw owner.error(e.getProblemMark().getLine() + 1, "not valid YAML: " + e.getProblem());
         } catch (YAMLException e) {
             if (e instanceof ReaderException || e.getCause() instanceof CharacterCodingException) {
-                throw new InputException(owner.origin() + ": not JSON or YAML text in UTF-8 or UTF-16", e);
+                throw new InputException(
+                        owner.origin() + ": not JSON or YAML text in UTF-8 or UTF-16. If it is text, save it as UTF-8",
+                        e);
             }
             if (e.getCause() instanceof IOException cause) {
                 throw Documents.unreadable(owner.origin(), cause);

@@ -103,7 +103,6 @@ public record Pod(
 
     /** The pod as its controller would create it again, with the given spec. */
     public Pod recreated(PodSpec admitted) {
-
         return new Pod(
                 namespace,
                 name,

@@ -92,13 +92,11 @@ final class CoverageRules {
 
     /** Of all the cluster's pods: those that are held and those that are unseen. */
     private static boolean isMoreThanFew(long count, List<Pod> held, long unseen) {
-        return count > FEW_PODS
-                && count * 100
-                        > (unseen
-                                        + held.stream()
-                                                .filter(pod -> !pod.isFinished())
-                                                .count())
-                                * FEW_PERCENT;
+        if (count <= FEW_PODS) {
+            return false;
+        }
+        long all = unseen + held.stream().filter(pod -> !pod.isFinished()).count();
+        return count * 100 > all * FEW_PERCENT;
     }
 
     /** A Deployment reports the pods of its ReplicaSets. */

@@ -10,8 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how much of the cluster a snapshot holds. */
@@ -26,6 +24,7 @@ final class CoverageRules {
             Evidence evidence,
             List<Node> nodes,
             List<Pod> pods,
+            List<Pod> onUnknownNodes,
             Map<Owner, List<Pod>> podsByController,
             Map<Owner, Controller> controllers) {
         String namespacesMissing = evidence.whyNamespacesAreMissing();
@@ -38,7 +37,7 @@ final class CoverageRules {
         }
         String nodesMissing = evidence.whyIncomplete(Kind.NODE);
         if (nodesMissing == null) {
-            nodesMissing = unseenNodes(nodes, pods);
+            nodesMissing = unseenNodes(onUnknownNodes, pods);
         }
         Map<String, Coverage.Level> levels = new LinkedHashMap<>();
         for (Kind kind : Kind.values()) {
@@ -56,11 +55,9 @@ final class CoverageRules {
     }
 
     /** A node that has just joined, or was drained and deleted, has only its own pods and terminating ones. */
-    private static @Nullable String unseenNodes(List<Node> nodes, List<Pod> pods) {
-        Set<String> names = nodes.stream().map(Node::name).collect(Collectors.toSet());
-        long astray = pods.stream()
-                .filter(pod -> pod.nodeName() != null && !names.contains(pod.nodeName()))
-                .filter(pod -> !pod.isNodeBound() && !pod.terminating() && !pod.isFinished())
+    private static @Nullable String unseenNodes(List<Pod> onUnknownNodes, List<Pod> pods) {
+        long astray = onUnknownNodes.stream()
+                .filter(pod -> !pod.isNodeBound() && !pod.terminating())
                 .count();
         return isMoreThanFew(astray, pods, 0)
                 ? "it lacks the nodes on which " + astray + " of its workloads' pods run"

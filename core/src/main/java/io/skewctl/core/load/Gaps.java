@@ -16,17 +16,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says what a snapshot lacks, and what that does to the result. What nothing needs goes unmentioned. */
 final class Gaps {
     private final Snapshot snapshot;
-    /** For each pod that is bound to a node that the snapshot lacks, that node. */
-    private final List<String> unknownHosts = new ArrayList<>();
+    /** The unfinished pods that are bound to a node that the snapshot lacks. */
+    private final List<Pod> onUnknownNodes;
 
     /** One of each run of replicas, which the sorting by name has put side by side. */
     private final List<Pod> samples = new ArrayList<>();
@@ -34,15 +32,12 @@ final class Gaps {
     /** Those of the samples that are not bound to their nodes. */
     private final List<Pod> movable;
 
-    private Gaps(Snapshot snapshot) {
+    private Gaps(Snapshot snapshot, List<Pod> onUnknownNodes) {
         this.snapshot = snapshot;
-        Set<String> nodes = snapshot.nodes().stream().map(Node::name).collect(Collectors.toSet());
+        this.onUnknownNodes = onUnknownNodes;
         for (Pod pod : snapshot.pods()) {
             if (pod.isFinished()) {
                 continue;
-            }
-            if (pod.nodeName() != null && !nodes.contains(pod.nodeName())) {
-                unknownHosts.add(pod.nodeName());
             }
             if (samples.isEmpty() || !areReplicas(pod, samples.get(samples.size() - 1))) {
                 samples.add(pod);
@@ -60,8 +55,8 @@ final class Gaps {
                 && !other.isStatic();
     }
 
-    static List<String> of(Snapshot snapshot) {
-        Gaps gaps = new Gaps(snapshot);
+    static List<String> of(Snapshot snapshot, List<Pod> onUnknownNodes) {
+        Gaps gaps = new Gaps(snapshot, onUnknownNodes);
         return Stream.of(gaps.partial(), gaps.unknownNodes(), gaps.inferredOwners(), gaps.absentKinds())
                 .flatMap(Optional::stream)
                 .toList();
@@ -86,11 +81,12 @@ final class Gaps {
     }
 
     private Optional<String> unknownNodes() {
-        if (unknownHosts.isEmpty()) {
+        if (onUnknownNodes.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of((unknownHosts.size() == 1 ? "1 pod is" : unknownHosts.size() + " pods are")
-                + " bound to a node that is not in the snapshot, such as " + unknownHosts.get(0)
+        return Optional.of((onUnknownNodes.size() == 1 ? "1 pod is" : onUnknownNodes.size() + " pods are")
+                + " bound to a node that is not in the snapshot, such as "
+                + onUnknownNodes.get(0).nodeName()
                 + ", and left out of the totals.");
     }
 

@@ -100,6 +100,8 @@ public final class SnapshotLoader {
         provenance.differentTimes().ifPresent(evidence::warn);
         Map<Owner, List<Pod>> podsByController = new HashMap<>();
         Map<String, List<Pod>> podsByNamespace = new HashMap<>();
+        Set<String> nodeNames = nodes.stream().map(Node::name).collect(Collectors.toSet());
+        List<Pod> onUnknownNodes = new ArrayList<>();
         for (Pod pod : pods) {
             podsByNamespace
                     .computeIfAbsent(pod.namespace(), unused -> new ArrayList<>())
@@ -108,6 +110,9 @@ public final class SnapshotLoader {
                 podsByController
                         .computeIfAbsent(pod.controller(), unused -> new ArrayList<>())
                         .add(pod);
+            }
+            if (pod.nodeName() != null && !nodeNames.contains(pod.nodeName()) && !pod.isFinished()) {
+                onUnknownNodes.add(pod);
             }
         }
         Map<Owner, Controller> byOwner = InferredOwners.complete(
@@ -127,10 +132,10 @@ public final class SnapshotLoader {
                 StorageReader.index(inventory.all(Kind.NODE_POOL), Metadata::name, NodePoolReader::read),
                 priorities.values(),
                 SettingsReader.read(inventory, nodes, podsByNamespace, warnings),
-                CoverageRules.judge(evidence, nodes, pods, podsByController, byOwner),
+                CoverageRules.judge(evidence, nodes, pods, onUnknownNodes, podsByController, byOwner),
                 inventory.newestTime(),
                 Collections.unmodifiableList(warnings));
-        warnings.addAll(0, Gaps.of(snapshot));
+        warnings.addAll(0, Gaps.of(snapshot, onUnknownNodes));
         return snapshot;
     }
 

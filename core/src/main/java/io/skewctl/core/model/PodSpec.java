@@ -30,6 +30,9 @@ public record PodSpec(
     /** The priority of {@code system-cluster-critical}. */
     public static final int SYSTEM_CRITICAL = 2_000_000_000;
 
+    /** Begins the names of PriorityClasses that are reserved for critical pods. */
+    public static final String SYSTEM_PRIORITY_CLASS_PREFIX = "system-";
+
     /** The PriorityClasses that every cluster has. */
     public static final Map<String, Integer> BUILT_IN_PRIORITIES =
             Map.of("system-cluster-critical", SYSTEM_CRITICAL, "system-node-critical", SYSTEM_CRITICAL + 1000);

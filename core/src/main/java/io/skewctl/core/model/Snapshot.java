@@ -103,8 +103,7 @@ public record Snapshot(
         if (value != null) {
             return value;
         }
-        // The prefix is reserved for the critical classes.
-        if (priorityClass.startsWith("system-")) {
+        if (priorityClass.startsWith(PodSpec.SYSTEM_PRIORITY_CLASS_PREFIX)) {
             return PodSpec.SYSTEM_CRITICAL;
         }
         return pods.stream()

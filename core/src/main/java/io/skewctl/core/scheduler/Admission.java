@@ -50,7 +50,7 @@ final class Admission {
         }
         String priorityClass = pod.spec().priorityClassName();
         if (!priorityClass.isEmpty()
-                && !priorityClass.startsWith("system-")
+                && !priorityClass.startsWith(PodSpec.SYSTEM_PRIORITY_CLASS_PREFIX)
                 && snapshot.coverage().of("PriorityClass") == Coverage.Level.COMPLETE
                 && !snapshot.priorityClasses().containsKey(priorityClass)) {
             return Optional.of("its PriorityClass " + priorityClass + " is gone, so a replacement would be refused");

@@ -2,6 +2,9 @@
 # Runs the installed Maven if it is 3.8 or later, and otherwise the one pinned in .mvn/maven.properties.
 set -eu
 
+# Without the property, some builds of Maven print colour resets even in batch mode.
+export MAVEN_OPTS="${MAVEN_OPTS:-} -Djansi.noreset=true"
+
 installed=$(mvn --batch-mode --version </dev/null 2>/dev/null | sed -n 's/.*Apache Maven \([0-9.]*\).*/\1/p')
 case $installed in
     '' | [12].* | 3.[0-7].*) ;;

@@ -37,15 +37,19 @@ final class UsageErrors {
             if (!command.subcommands().isEmpty()) {
                 return unknown("command", word, command.subcommands().keySet()) + help;
             }
-            help = command.options().stream()
-                            .filter(option -> !option.splitRegex().isEmpty()
-                                    && !option.originalStringValues().isEmpty())
-                            .map(option -> option.longestName() + " takes its list with commas. ")
-                            .findFirst()
-                            .orElse("")
-                    + help;
+            return usage.getMessage() + "\n" + commaHint(command) + help;
         }
         return usage.getMessage() + "\n" + help;
+    }
+
+    /** A stray word may be the rest of a list that was typed with spaces. */
+    private static String commaHint(CommandSpec command) {
+        return command.options().stream()
+                .filter(option -> !option.splitRegex().isEmpty()
+                        && !option.originalStringValues().isEmpty())
+                .map(option -> option.longestName() + " takes its list with commas. ")
+                .findFirst()
+                .orElse("");
     }
 
     private static String unknown(String kind, String word, Collection<String> known) {

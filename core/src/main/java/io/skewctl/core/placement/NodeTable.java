@@ -31,6 +31,7 @@ public final class NodeTable {
     private final Map<String, Integer> numbers = new HashMap<>();
     private final List<String> resources;
     private final long[][] allocatable;
+    private final long[] leastAllocatable;
     private final BitSet virtual;
     private final Map<String, Topology> topologies = new HashMap<>();
     private final Map<List<Toleration>, BitSet> tolerated = new HashMap<>();
@@ -51,6 +52,9 @@ public final class NodeTable {
                         .mapToLong(node -> node.allocatable().get(name))
                         .toArray())
                 .toArray(long[][]::new);
+        leastAllocatable = Arrays.stream(allocatable)
+                .mapToLong(amounts -> Arrays.stream(amounts).min().orElse(0))
+                .toArray();
         virtual = where(Node::isVirtual);
     }
 
@@ -68,7 +72,9 @@ public final class NodeTable {
 
     /** The first of some tied nodes, as a report lists them. Thousands may tie. */
     public List<String> candidateNames(int[] tied) {
-        return Arrays.stream(tied).limit(MOST_CANDIDATES).mapToObj(this::name).toList();
+        String[] names = new String[Math.min(tied.length, MOST_CANDIDATES)];
+        Arrays.setAll(names, at -> name(tied[at]));
+        return List.of(names);
     }
 
     /** The node's number, or -1. */
@@ -84,6 +90,10 @@ public final class NodeTable {
     /** By node. */
     public long[] allocatable(int resource) {
         return allocatable[resource];
+    }
+
+    long leastAllocatable(int resource) {
+        return leastAllocatable[resource];
     }
 
     /** The amounts by resource number. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ public final class Placement {
     private final BitSet present = new BitSet();
     private final BitSet cordoned = new BitSet();
     private final List<Runnable> journal = new ArrayList<>();
+    private final List<ObjIntConsumer<PlacedPod>> holderFollowers = new ArrayList<>();
     private long fingerprint;
 
     /** Null if {@link #waiting} has changed since it was copied. */
@@ -163,6 +165,12 @@ public final class Placement {
     /** The few pods on it that have host ports, claims or disks. */
     public List<PlacedPod> holders(int node) {
         return holders.get(node);
+    }
+
+    /** Tells of every {@linkplain #holders holder} with 1, and from then on of each that comes with 1 or leaves with -1. */
+    public void followHolders(ObjIntConsumer<PlacedPod> follower) {
+        holders.forEach(pods -> pods.forEach(pod -> follower.accept(pod, 1)));
+        holderFollowers.add(follower);
     }
 
     /** By node. */
@@ -346,6 +354,9 @@ public final class Placement {
         use.count(placed, sign);
         for (PodCounts counts : podClass.countedIn) {
             counts.add(placed, sign);
+        }
+        for (int i = 0; i < holderFollowers.size() && podClass.holdsPortsOrVolumes(); i++) {
+            holderFollowers.get(i).accept(placed, sign);
         }
         long identity = ((long) podClass.id() << 32) + 2L * placed.node + (placed.terminating ? 1 : 0);
         fingerprint += sign * new SplittableRandom(identity).nextLong();

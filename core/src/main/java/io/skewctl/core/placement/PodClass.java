@@ -96,8 +96,10 @@ public final class PodClass {
     public void retainLargeEnough(BitSet among) {
         for (int resource = 0; resource < requests.length; resource++) {
             long[] allocatable = nodes.allocatable(resource);
-            for (int node = among.nextSetBit(0); node >= 0; node = among.nextSetBit(node + 1)) {
-                among.set(node, requests[resource] <= allocatable[node]);
+            if (requests[resource] > nodes.leastAllocatable(resource)) {
+                for (int node = among.nextSetBit(0); node >= 0; node = among.nextSetBit(node + 1)) {
+                    among.set(node, requests[resource] <= allocatable[node]);
+                }
             }
         }
     }

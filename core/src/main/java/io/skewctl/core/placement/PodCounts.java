@@ -5,12 +5,11 @@ import java.util.Arrays;
 /** How many pods of some description each node holds. Sparse, and kept current by every move. */
 public final class PodCounts {
     private final boolean countsTerminating;
-    /** The nodes that hold or have held any, in ascending order, each with its count. */
+    /** The nodes that hold any, in ascending order, each with its count. */
     private int[] nodes = new int[4];
 
     private int[] counts = new int[4];
     private int size;
-    private int total;
 
     /** Receives a node and its count. */
     public interface Visitor {
@@ -27,16 +26,23 @@ public final class PodCounts {
     }
 
     public boolean isEmpty() {
-        return total == 0;
+        return size == 0;
     }
 
     /** Visits the nodes that hold any. */
     public void forEach(Visitor visitor) {
         for (int i = 0; i < size; i++) {
-            if (counts[i] != 0) {
-                visitor.visit(nodes[i], counts[i]);
-            }
+            visitor.visit(nodes[i], counts[i]);
         }
+    }
+
+    /** The counts as they are now, which no move changes. */
+    public PodCounts frozen() {
+        PodCounts copy = new PodCounts(countsTerminating);
+        copy.nodes = Arrays.copyOf(nodes, size);
+        copy.counts = Arrays.copyOf(counts, size);
+        copy.size = size;
+        return copy;
     }
 
     /** Whether pods of the class are among those counted. */
@@ -48,7 +54,11 @@ public final class PodCounts {
         if (countsTerminating || !placed.terminating) {
             int position = positionOf(placed.node);
             counts[position] += change;
-            total += change;
+            if (counts[position] == 0) {
+                size--;
+                System.arraycopy(nodes, position + 1, nodes, position, size - position);
+                System.arraycopy(counts, position + 1, counts, position, size - position);
+            }
         }
     }
 

@@ -22,6 +22,23 @@ public final class StaleNodes {
         }
     }
 
+    /** Those of the nodes whose totals may have changed since they were last visited or returned. */
+    public int[] among(int[] nodes) {
+        int count = 0;
+        for (int node : nodes) {
+            count += changes[node] == seen[node] ? 0 : 1;
+        }
+        int[] stale = new int[count];
+        for (int at = 0, found = 0; found < count; at++) {
+            int node = nodes[at];
+            if (changes[node] != seen[node]) {
+                seen[node] = changes[node];
+                stale[found++] = node;
+            }
+        }
+        return stale;
+    }
+
     private int next(int from) {
         int distance = Arrays.mismatch(changes, from, changes.length, seen, from, seen.length);
         return distance < 0 ? -1 : from + distance;

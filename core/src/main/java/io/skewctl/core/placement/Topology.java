@@ -83,15 +83,6 @@ public final class Topology {
         }
     }
 
-    /** How many domains the nodes are in. A missing label counts as a domain of its own. */
-    public int domainsAmong(BitSet nodes) {
-        BitSet seen = new BitSet();
-        for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
-            seen.set(domains[node] + 1);
-        }
-        return seen.cardinality();
-    }
-
     /** By domain: 0 if one of these nodes is in it, and else {@code absent}. */
     public int[] zeroWhereAny(BitSet nodes, int absent) {
         int[] marks = new int[size()];

@@ -5,13 +5,12 @@ import io.skewctl.core.model.LabelSelector;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.model.Storage;
 import io.skewctl.core.model.Volume;
+import io.skewctl.core.placement.ByPodClass;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
 import io.skewctl.core.placement.PodCounts;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up what stands behind a pod's volumes, for the four volume filters. */
@@ -22,7 +21,7 @@ final class Claims {
 
     private final Storage storage;
     private final boolean allClaimsKnown;
-    private final Map<PodClass, List<Use>> uses = new HashMap<>();
+    private final ByPodClass<List<Use>> uses = new ByPodClass<>(this::list);
 
     /**
      * One claim of a pod.
@@ -63,22 +62,21 @@ final class Claims {
     }
 
     List<Use> of(PodClass pod) {
-        if (!pod.holdsPortsOrVolumes()) {
-            return List.of();
-        }
-        return uses.computeIfAbsent(pod, unused -> {
-            List<Use> found = new ArrayList<>();
-            String namespace = pod.sample().namespace();
-            for (Volume volume : pod.spec().volumes()) {
-                if (volume instanceof Volume.Claim named) {
-                    String id = namespace + "/" + named.claimName();
-                    found.add(use(id, storage.claims().get(id), false));
-                } else if (volume instanceof Volume.Ephemeral ephemeral) {
-                    found.add(use(ephemeral.name(), freshClaim(namespace, ephemeral), true));
-                }
+        return pod.holdsPortsOrVolumes() ? uses.get(pod) : List.of();
+    }
+
+    private List<Use> list(PodClass pod) {
+        List<Use> found = new ArrayList<>();
+        String namespace = pod.sample().namespace();
+        for (Volume volume : pod.spec().volumes()) {
+            if (volume instanceof Volume.Claim named) {
+                String id = namespace + "/" + named.claimName();
+                found.add(use(id, storage.claims().get(id), false));
+            } else if (volume instanceof Volume.Ephemeral ephemeral) {
+                found.add(use(ephemeral.name(), freshClaim(namespace, ephemeral), true));
             }
-            return found;
-        });
+        }
+        return found;
     }
 
     /** For each claim that the pod mounts by name, the pods that mount it. */

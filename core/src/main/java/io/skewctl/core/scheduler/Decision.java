@@ -8,90 +8,99 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The scores of the nodes that kube-scheduler found feasible for a pod. It outlasts changes to the placement. */
 public final class Decision {
-    private final BitSet feasible;
+    /** The feasible nodes, in ascending order. The other arrays are by position in this one. */
+    private final int[] nodes;
+
     private final int sampleSize;
-    private final boolean sampled;
     private final List<Part> parts = new ArrayList<>();
 
-    /** By node, without the flat scores, which change no node's rank. */
+    /** Without the flat scores, which change no node's rank. */
     private final int[] ranks;
 
     private final int[] candidates;
 
-    /** What one scorer gave. {@code scores} is by node, and empty if the scoring is flat. */
+    /** What one scorer gave. {@code scores} is empty if the scoring is flat. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Part(String plugin, int weight, Scorer.Scoring scoring, int[] scores) {
-        int of(int node) {
-            return weight * (scoring instanceof Scorer.Flat flat ? flat.score() : scores[node]);
+    private record Part(Framework.WeightedScorer scorer, Scorer.Scoring scoring, int[] scores) {
+        private static final int[] FLAT = {};
+
+        int at(int position) {
+            return scorer.weight() * (scoring instanceof Scorer.Flat flat ? flat.score() : scores[position]);
         }
 
         void addTo(int[] sums, int sign) {
-            for (int node = 0; node < scores.length; node++) {
-                sums[node] += sign * weight * scores[node];
+            int factor = sign * scorer.weight();
+            for (int at = 0; at < scores.length; at++) {
+                sums[at] += factor * scores[at];
             }
         }
     }
 
     /** With no scores, so that all the nodes tie. */
-    Decision(BitSet tied, int nodes) {
-        feasible = tied;
-        sampleSize = nodes;
-        sampled = false;
-        ranks = new int[nodes];
-        candidates = tied.stream().toArray();
+    Decision(BitSet tied) {
+        nodes = NodeSets.toArray(tied);
+        sampleSize = nodes.length;
+        ranks = new int[nodes.length];
+        candidates = nodes;
     }
 
     Decision(Framework framework, PodClass pod, BitSet feasible) {
-        this.feasible = (BitSet) feasible.clone();
+        nodes = NodeSets.toArray(feasible);
         sampleSize = framework.sampleSize();
-        sampled = feasible.cardinality() > sampleSize;
-        ranks = new int[framework.placement.nodes().size()];
-        for (Framework.WeightedScorer each : framework.scorers) {
-            Scorer.Scoring scoring = each.scorer().scoring(pod);
+        ranks = new int[nodes.length];
+        Scorer.@Nullable Scoring[] scorings = framework.scorings(pod);
+        for (int i = 0; i < scorings.length; i++) {
+            Scorer.Scoring scoring = scorings[i];
             if (scoring != null) {
-                int[] scores = scoring instanceof Scorer.ByNode byNode ? byNode.score(feasible) : new int[0];
-                Part part = new Part(each.name(), each.weight(), scoring, scores);
+                int[] scores = scoring instanceof Scorer.ByNode byNode ? byNode.score(nodes) : Part.FLAT;
+                Part part = new Part(framework.scorers.get(i), scoring, scores);
                 parts.add(part);
                 part.addTo(ranks, 1);
             }
         }
-        candidates = tiedForTheTop(feasible, ranks);
+        candidates = tiedForTheTop(nodes, ranks);
     }
 
-    private static int[] tiedForTheTop(BitSet feasible, int[] ranks) {
+    private static int[] tiedForTheTop(int[] nodes, int[] ranks) {
+        int top = Integer.MIN_VALUE;
+        for (int rank : ranks) {
+            top = Math.max(top, rank);
+        }
         int[] tied = new int[16];
         int count = 0;
-        int top = Integer.MIN_VALUE;
-        for (int node = 0; node < ranks.length; node++) {
-            if (ranks[node] >= top && feasible.get(node)) {
-                count = ranks[node] > top ? 0 : count;
-                top = ranks[node];
+        for (int at = 0; at < ranks.length; at++) {
+            if (ranks[at] == top) {
                 tied = count < tied.length ? tied : Arrays.copyOf(tied, 4 * count);
-                tied[count++] = node;
+                tied[count++] = nodes[at];
             }
         }
         return Arrays.copyOf(tied, count);
     }
 
     public boolean isEmpty() {
-        return feasible.isEmpty();
+        return nodes.length == 0;
     }
 
     /** In ascending order. */
     public IntStream feasible() {
-        return feasible.stream();
+        return Arrays.stream(nodes);
     }
 
     public boolean isFeasible(int node) {
-        return node >= 0 && feasible.get(node);
+        return positionOf(node) >= 0;
+    }
+
+    private int positionOf(int node) {
+        return Arrays.binarySearch(nodes, node);
     }
 
     /** Whether so many nodes are feasible that kube-scheduler would score only some of them. */
     public boolean isSampled() {
-        return sampled;
+        return nodes.length > sampleSize;
     }
 
     /** The nodes tied for the top total, in ascending order. */
@@ -101,12 +110,12 @@ public final class Decision {
 
     /** Every node that could win. Under sampling it errs on the side of too many. */
     public int[] possible() {
-        return sampled ? feasible().toArray() : candidates();
+        return (isSampled() ? nodes : candidates).clone();
     }
 
     /** Whether the node could win, however ties fall and nodes are sampled. */
     public boolean couldChoose(int node) {
-        return isFeasible(node) && (sampled ? couldWinASample(node) : Arrays.binarySearch(candidates, node) >= 0);
+        return isFeasible(node) && (isSampled() ? couldWinASample(node) : Arrays.binarySearch(candidates, node) >= 0);
     }
 
     /** A node loses if every possible sample holds another that beats it under any normalisation. */
@@ -119,13 +128,12 @@ public final class Decision {
                 part.addTo(absolute, -1);
             }
         }
+        int own = absolute[positionOf(node)];
         int beatable = 0;
-        for (int rival = feasible.nextSetBit(0);
-                rival >= 0 && beatable < sampleSize;
-                rival = feasible.nextSetBit(rival + 1)) {
-            boolean beats = absolute[rival] > absolute[node];
+        for (int at = 0; at < nodes.length && beatable < sampleSize; at++) {
+            boolean beats = absolute[at] > own;
             for (int i = 0; beats && i < relatives.size(); i++) {
-                beats = relatives.get(i).noWorse(/* node= */ rival, /* other= */ node);
+                beats = relatives.get(i).noWorse(/* node= */ nodes[at], /* other= */ node);
             }
             beatable += beats ? 0 : 1;
         }
@@ -134,9 +142,10 @@ public final class Decision {
 
     /** Of a feasible node. */
     public int total(int node) {
+        int position = positionOf(node);
         int total = 0;
         for (Part part : parts) {
-            total += part.of(node);
+            total += part.at(position);
         }
         return total;
     }
@@ -144,7 +153,7 @@ public final class Decision {
     /** The normalised and weighted scores of a feasible node, by plugin. */
     public Map<String, Integer> scores(int node) {
         Map<String, Integer> scores = new LinkedHashMap<>();
-        parts.forEach(part -> scores.put(part.plugin(), part.of(node)));
+        parts.forEach(part -> scores.put(part.scorer().name(), part.at(positionOf(node))));
         return scores;
     }
 }

@@ -6,19 +6,24 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Which nodes a pod may go to. It holds until the placement changes. */
 public final class Feasibility {
     private final Placement placement;
     private final BitSet present;
-    private final Map<String, Filter.Check> checks;
+    private final List<Framework.NamedCheck> checks;
     private final Map<Integer, List<Refusal>> heldForNominees;
 
-    Feasibility(Placement placement, Map<String, Filter.Check> checks, Map<Integer, List<Refusal>> heldForNominees) {
+    Feasibility(Placement placement, List<Framework.NamedCheck> checks, Map<Integer, List<Refusal>> heldForNominees) {
         this.placement = placement;
         present = placement.present();
         this.checks = checks;
         this.heldForNominees = heldForNominees;
+    }
+
+    private Stream<Filter.Check> checks() {
+        return checks.stream().map(Framework.NamedCheck::check);
     }
 
     /** A new set of the feasible nodes. */
@@ -30,8 +35,12 @@ public final class Feasibility {
     public BitSet nodesAmong(BitSet among) {
         BitSet feasible = (BitSet) among.clone();
         feasible.and(present);
-        checks.values().forEach(check -> check.retain(feasible));
-        heldForNominees.keySet().forEach(feasible::clear);
+        for (int i = 0; i < checks.size(); i++) {
+            checks.get(i).check().retain(feasible);
+        }
+        if (!heldForNominees.isEmpty()) {
+            heldForNominees.keySet().forEach(feasible::clear);
+        }
         return feasible;
     }
 
@@ -39,8 +48,8 @@ public final class Feasibility {
         if (!present.get(node) || heldForNominees.containsKey(node)) {
             return false;
         }
-        for (Filter.Check check : checks.values()) {
-            if (!check.passes(node)) {
+        for (Framework.NamedCheck each : checks) {
+            if (!each.check().passes(node)) {
                 return false;
             }
         }
@@ -49,22 +58,25 @@ public final class Feasibility {
 
     /** Whether every filter that refuses the node might accept it if pods left it. */
     public boolean isCurable(int node) {
-        return present.get(node)
-                && checks.values().stream().allMatch(check -> check.passes(node) || check.curable(node));
+        return present.get(node) && checks().allMatch(check -> check.passes(node) || check.curable(node));
     }
 
     /** A new set of the nodes that pass the filters that look at no other pod, whether or not they are present. */
     public BitSet suitable() {
         BitSet suitable = new BitSet();
         suitable.set(0, placement.nodes().size());
-        checks.values().stream().filter(Filter.Fixed.class::isInstance).forEach(check -> check.retain(suitable));
+        for (Framework.NamedCheck each : checks) {
+            if (each.check() instanceof Filter.Fixed fixed) {
+                fixed.retain(suitable);
+            }
+        }
         return suitable;
     }
 
     /** Whether some {@link #suitable} node would be large enough if it were empty. */
     public boolean couldEverFit() {
         List<Filter.Check> rooms =
-                checks.values().stream().filter(ResourceCheck.class::isInstance).toList();
+                checks().filter(ResourceCheck.class::isInstance).toList();
         return suitable().stream().anyMatch(node -> rooms.stream().allMatch(room -> room.curable(node)));
     }
 
@@ -78,11 +90,11 @@ public final class Feasibility {
         if (left.isEmpty()) {
             return Optional.empty();
         }
-        for (Map.Entry<String, Filter.Check> check : checks.entrySet()) {
+        for (Framework.NamedCheck each : checks) {
             int survivor = left.nextSetBit(0);
-            check.getValue().retain(left);
+            each.check().retain(left);
             if (left.isEmpty()) {
-                return Optional.of(Refusal.of(check.getKey(), check.getValue(), survivor));
+                return Optional.of(Refusal.of(each.plugin(), each.check(), survivor));
             }
         }
         return left.stream().allMatch(heldForNominees::containsKey)
@@ -93,11 +105,11 @@ public final class Feasibility {
     /** Every filter that refuses the node, in upstream's order. */
     public List<Refusal> refusals(int node) {
         List<Refusal> refusals = new ArrayList<>();
-        checks.forEach((plugin, check) -> {
-            if (!check.passes(node)) {
-                refusals.add(Refusal.of(plugin, check, node));
+        for (Framework.NamedCheck each : checks) {
+            if (!each.check().passes(node)) {
+                refusals.add(Refusal.of(each.plugin(), each.check(), node));
             }
-        });
+        }
         return refusals.isEmpty() ? heldForNominees.getOrDefault(node, List.of()) : refusals;
     }
 }

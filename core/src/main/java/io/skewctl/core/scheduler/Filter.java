@@ -19,6 +19,11 @@ interface Filter extends Plugin {
     @Nullable
     Check check(PodClass pod);
 
+    /** Whether what {@link #check} gives for the pod stays right however the placement changes, and so is asked once. */
+    default boolean checkLasts(PodClass pod) {
+        return false;
+    }
+
     /** What a user can change so that the filter stops refusing, as a full sentence. */
     String advice();
 
@@ -39,6 +44,11 @@ interface Filter extends Plugin {
         @Override
         @Nullable
         Fixed check(PodClass pod);
+
+        @Override
+        default boolean checkLasts(PodClass pod) {
+            return true;
+        }
 
         @Override
         default boolean refusesForLackOfRoom() {
@@ -76,11 +86,21 @@ interface Filter extends Plugin {
         }
     }
 
-    /** A check whose passing nodes are known up front, and that no eviction changes. */
-    record Fixed(BitSet passing, IntFunction<String> reason) implements Check {
+    /**
+     * A check whose passing nodes are known up front, and that no eviction changes.
+     *
+     * @param cordoned nodes that fail all the same; the placement's live set, if cordons count
+     */
+    record Fixed(BitSet passing, BitSet cordoned, IntFunction<String> reason) implements Check {
+        private static final BitSet NO_NODES = new BitSet();
+
+        Fixed(BitSet passing, IntFunction<String> reason) {
+            this(passing, NO_NODES, reason);
+        }
+
         @Override
         public boolean passes(int node) {
-            return passing.get(node);
+            return passing.get(node) && !cordoned.get(node);
         }
 
         @Override
@@ -96,6 +116,7 @@ interface Filter extends Plugin {
         @Override
         public void retain(BitSet nodes) {
             nodes.and(passing);
+            nodes.andNot(cordoned);
         }
     }
 

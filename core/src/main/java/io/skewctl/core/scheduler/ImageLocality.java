@@ -4,6 +4,7 @@ import io.skewctl.core.model.Container;
 import io.skewctl.core.model.Demand;
 import io.skewctl.core.model.KubeVersion;
 import io.skewctl.core.model.Node;
+import io.skewctl.core.placement.ByPodClass;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
 import java.util.BitSet;
@@ -21,7 +22,7 @@ final class ImageLocality implements Scorer {
 
     private final Placement placement;
     private final boolean initContainersCount;
-    private final Map<PodClass, List<Image>> used = new HashMap<>();
+    private final ByPodClass<List<Image>> used = new ByPodClass<>(this::imagesOf);
     private @Nullable Map<String, Image> images;
 
     /** {@code bytes} is the first size seen under the name, as in upstream's cache. */
@@ -61,17 +62,27 @@ final class ImageLocality implements Scorer {
     }
 
     @Override
-    public Scoring scoring(PodClass pod) {
+    public boolean scoringLasts(PodClass pod) {
+        return used.get(pod).isEmpty();
+    }
+
+    private List<Container> containersOf(PodClass pod) {
         Demand demand = pod.spec().demand();
-        List<Container> containers = initContainersCount ? demand.allContainers() : demand.containers();
-        List<Image> cached = used.computeIfAbsent(
-                pod,
-                unused -> containers.stream()
-                        .map(Container::image)
-                        .map(name ->
-                                images().get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest"))
-                        .filter(Objects::nonNull)
-                        .toList());
+        return initContainersCount ? demand.allContainers() : demand.containers();
+    }
+
+    /** Those of the pod's images that some node has. */
+    private List<Image> imagesOf(PodClass pod) {
+        return containersOf(pod).stream()
+                .map(Container::image)
+                .map(name -> images().get(name.lastIndexOf(':') > name.lastIndexOf('/') ? name : name + ":latest"))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    @Override
+    public Scoring scoring(PodClass pod) {
+        List<Image> cached = used.get(pod);
         double present = placement.present().cardinality();
         long ceiling = 0;
         for (Image image : cached) {
@@ -81,13 +92,14 @@ final class ImageLocality implements Scorer {
             // The usual case in a large cluster, where an application's image is on few nodes.
             return new Flat(0);
         }
-        long most = MOST_PER_CONTAINER * containers.size();
+        long most = MOST_PER_CONTAINER * containersOf(pod).size();
         return (ByNode) nodes -> {
             long[] sums = cachedBytes(cached);
-            int[] scores = new int[sums.length];
-            for (int node = 0; node < sums.length; node++) {
-                if (sums[node] > LEAST) {
-                    scores[node] = (int) (MAX_SCORE * (Math.min(sums[node], most) - LEAST) / (most - LEAST));
+            int[] scores = new int[nodes.length];
+            for (int at = 0; at < nodes.length; at++) {
+                long sum = sums[nodes[at]];
+                if (sum > LEAST) {
+                    scores[at] = (int) (MAX_SCORE * (Math.min(sum, most) - LEAST) / (most - LEAST));
                 }
             }
             return scores;

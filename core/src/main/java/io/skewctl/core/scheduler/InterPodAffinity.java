@@ -3,6 +3,7 @@ package io.skewctl.core.scheduler;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.PodAffinity;
 import io.skewctl.core.model.PodAffinityTerm;
+import io.skewctl.core.placement.ByPodClass;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
 import io.skewctl.core.placement.PodCounts;
@@ -24,7 +25,7 @@ final class InterPodAffinity implements Filter, Scorer {
     private final Placement placement;
     private final int hardAffinityWeight;
     private final boolean ignoresExistingPreferences;
-    private final Map<PodClass, Terms> terms = new HashMap<>();
+    private final ByPodClass<Terms> terms = new ByPodClass<>(this::collect);
 
     /** The pods that a term is about, and what each adds to its domain. */
     private record TermCounts(Topology topology, PodCounts pods, int weight) {}
@@ -35,7 +36,9 @@ final class InterPodAffinity implements Filter, Scorer {
             List<TermCounts> antiAffinity,
             List<TermCounts> existingAntiAffinity,
             List<TermCounts> scored,
-            int knownTerms) {}
+            int knownTerms) {
+        static final Terms NONE = new Terms(List.of(), List.of(), List.of(), List.of(), 0);
+    }
 
     InterPodAffinity(Placement placement, SchedulerConfig.Profile profile) {
         this.placement = placement;
@@ -45,8 +48,11 @@ final class InterPodAffinity implements Filter, Scorer {
 
     private Terms termsOf(PodClass pod) {
         int knownTerms = placement.index().carriedTerms();
-        return terms.compute(
-                pod, (unused, known) -> known != null && known.knownTerms() == knownTerms ? known : collect(pod));
+        if (knownTerms == 0) {
+            return Terms.NONE;
+        }
+        Terms known = terms.get(pod);
+        return known.knownTerms() == knownTerms ? known : terms.refresh(pod);
     }
 
     private Terms collect(PodClass pod) {
@@ -201,8 +207,12 @@ final class InterPodAffinity implements Filter, Scorer {
 
     @Override
     public @Nullable Scoring scoring(PodClass pod) {
+        List<TermCounts> scored = termsOf(pod).scored();
+        if (scored.isEmpty()) {
+            return null;
+        }
         Map<Topology, long[]> sums = new HashMap<>();
-        for (TermCounts counts : termsOf(pod).scored()) {
+        for (TermCounts counts : scored) {
             if (!counts.pods().isEmpty()) {
                 long[] byDomain = sums.computeIfAbsent(counts.topology(), topology -> new long[topology.size() + 1]);
                 // The first slot collects the nodes that lack the key.
@@ -232,16 +242,16 @@ final class InterPodAffinity implements Filter, Scorer {
         }
 
         @Override
-        public int[] score(BitSet nodes) {
+        public int[] score(int[] nodes) {
             long min = Long.MAX_VALUE;
             long max = Long.MIN_VALUE;
-            for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
+            for (int node : nodes) {
                 min = Math.min(min, raw[node]);
                 max = Math.max(max, raw[node]);
             }
-            int[] scores = new int[raw.length];
-            for (int node = nodes.nextSetBit(0); node >= 0 && max > min; node = nodes.nextSetBit(node + 1)) {
-                scores[node] = (int) (MAX_SCORE * ((double) (raw[node] - min) / (double) (max - min)));
+            int[] scores = new int[nodes.length];
+            for (int at = 0; at < nodes.length && max > min; at++) {
+                scores[at] = (int) (MAX_SCORE * ((double) (raw[nodes[at]] - min) / (double) (max - min)));
             }
             return scores;
         }

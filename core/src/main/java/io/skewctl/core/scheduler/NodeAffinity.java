@@ -21,12 +21,13 @@ final class NodeAffinity implements Filter.IgnoringOtherPods, Scorer {
 
     private final NodeTable nodes;
     private final NodeConstraints added;
-    private final Map<PodClass, Fixed> checks = new HashMap<>();
+    private final BitSet allowedByProfile;
     private final Map<List<Weighted<NodeSelectorTerm>>, Scoring> scorings = new HashMap<>();
 
     NodeAffinity(Placement placement, NodeConstraints added) {
         nodes = placement.nodes();
         this.added = added;
+        allowedByProfile = nodes.allowed(added);
     }
 
     @Override
@@ -41,13 +42,9 @@ final class NodeAffinity implements Filter.IgnoringOtherPods, Scorer {
 
     @Override
     public Fixed check(PodClass pod) {
-        return checks.computeIfAbsent(pod, this::prepare);
-    }
-
-    private Fixed prepare(PodClass pod) {
         NodeConstraints own = pod.spec().nodeConstraints();
         BitSet passing = (BitSet) pod.allowed().clone();
-        passing.and(nodes.allowed(added));
+        passing.and(allowedByProfile);
         return new Fixed(passing, node -> reason(own, nodes.get(node)));
     }
 
@@ -60,6 +57,11 @@ final class NodeAffinity implements Filter.IgnoringOtherPods, Scorer {
         }
         return "does not match the required node affinity "
                 + own.required().stream().map(term -> "{" + term + "}").collect(Collectors.joining(" or "));
+    }
+
+    @Override
+    public boolean scoringLasts(PodClass pod) {
+        return true;
     }
 
     @Override

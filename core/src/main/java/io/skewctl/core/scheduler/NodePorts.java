@@ -4,13 +4,12 @@ import io.skewctl.core.model.Container;
 import io.skewctl.core.model.Demand;
 import io.skewctl.core.model.HostPort;
 import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.placement.ByPodClass;
 import io.skewctl.core.placement.PlacedPod;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
 import io.skewctl.core.report.Check;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class NodePorts implements Filter {
     private final Placement placement;
     private final boolean sidecarsCount;
-    private final Map<PodClass, List<HostPort>> ports = new HashMap<>();
+    private final ByPodClass<List<HostPort>> ports = new ByPodClass<>(this::listPorts);
 
     NodePorts(Placement placement, KubeVersion version) {
         this.placement = placement;
@@ -56,6 +55,11 @@ final class NodePorts implements Filter {
     }
 
     @Override
+    public boolean checkLasts(PodClass pod) {
+        return true;
+    }
+
+    @Override
     public @Nullable Check check(PodClass pod) {
         List<HostPort> wanted = portsOf(pod);
         return wanted.isEmpty() ? null : new Conflicts(node -> conflict(wanted, node));
@@ -73,15 +77,14 @@ final class NodePorts implements Filter {
     }
 
     private List<HostPort> portsOf(PodClass pod) {
-        if (!pod.holdsPortsOrVolumes()) {
-            return List.of();
-        }
-        return ports.computeIfAbsent(pod, unused -> {
-            Demand demand = pod.spec().demand();
-            Stream<Container> sidecars = demand.initContainers().stream().filter(c -> sidecarsCount && c.sidecar());
-            return Stream.concat(demand.containers().stream(), sidecars)
-                    .flatMap(container -> container.hostPorts().stream())
-                    .toList();
-        });
+        return pod.holdsPortsOrVolumes() ? ports.get(pod) : List.of();
+    }
+
+    private List<HostPort> listPorts(PodClass pod) {
+        Demand demand = pod.spec().demand();
+        Stream<Container> sidecars = demand.initContainers().stream().filter(c -> sidecarsCount && c.sidecar());
+        return Stream.concat(demand.containers().stream(), sidecars)
+                .flatMap(container -> container.hostPorts().stream())
+                .toList();
     }
 }

@@ -7,11 +7,11 @@ import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
 import io.skewctl.core.report.Check;
 import io.skewctl.core.scheduler.config.SchedulerConfig;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** Filters on free room, and scores on how full the pod would leave the node. It never scores the pod count. */
 final class NodeResourcesFit implements Filter, Scorer {
@@ -21,10 +21,11 @@ final class NodeResourcesFit implements Filter, Scorer {
     private final NodeTable nodes;
     private final SchedulerConfig.Fit args;
     private final KubeVersion version;
-    private final Map<PodClass, Check> checks = new HashMap<>();
     private final Map<List<Long>, ResourceCheck> rooms = new HashMap<>();
-    private final Map<PodClass, Scoring> scorings = new HashMap<>();
     private final ScoreCache cache;
+
+    /** Scratch space for one scoring. */
+    private final int[] totalWeights;
 
     NodeResourcesFit(Placement placement, SchedulerConfig.Fit args, KubeVersion version) {
         this.placement = placement;
@@ -32,6 +33,7 @@ final class NodeResourcesFit implements Filter, Scorer {
         nodes = placement.nodes();
         this.args = args;
         cache = new ScoreCache(placement);
+        totalWeights = new int[nodes.size()];
     }
 
     /** Whether the score prefers full nodes. */
@@ -71,14 +73,16 @@ final class NodeResourcesFit implements Filter, Scorer {
     }
 
     @Override
-    public Check check(PodClass pod) {
-        return checks.computeIfAbsent(pod, this::roomFor);
+    public boolean checkLasts(PodClass pod) {
+        return true;
     }
 
-    private Check roomFor(PodClass pod) {
-        List<Long> size = IntStream.range(0, nodes.resources().size())
-                .mapToObj(resource -> isChecked(pod, resource) ? pod.request(resource) : ResourceCheck.UNCHECKED)
-                .toList();
+    @Override
+    public Check check(PodClass pod) {
+        List<Long> size = new ArrayList<>();
+        for (int resource = 0; resource < nodes.resources().size(); resource++) {
+            size.add(isChecked(pod, resource) ? pod.request(resource) : ResourceCheck.UNCHECKED);
+        }
         return rooms.computeIfAbsent(
                 size, unused -> new ResourceCheck(placement, size, rooms.size() < ScoreCache.MOST_SIZES));
     }
@@ -101,34 +105,42 @@ final class NodeResourcesFit implements Filter, Scorer {
     }
 
     @Override
-    public Scoring scoring(PodClass pod) {
-        return scorings.computeIfAbsent(pod, unused -> {
-            ScoredResource[] resources =
-                    ScoredResource.of(placement, args.resources().keySet(), pod, true, version);
-            int[] weights = Arrays.stream(resources)
-                    .mapToInt(resource -> args.resources().getOrDefault(resource.name(), 1))
-                    .toArray();
-            return cache.of(resources, node -> score(resources, weights, node));
-        });
+    public boolean scoringLasts(PodClass pod) {
+        return true;
     }
 
-    private int score(ScoredResource[] resources, int[] weights, int node) {
+    @Override
+    public Scoring scoring(PodClass pod) {
+        ScoredResource[] resources =
+                ScoredResource.of(placement, args.resources().keySet(), pod, true, version);
+        int[] weights = new int[resources.length];
+        Arrays.setAll(weights, i -> args.resources().getOrDefault(resources[i].name(), 1));
+        return cache.of(resources, found -> score(resources, weights, found));
+    }
+
+    private int[] score(ScoredResource[] resources, int[] weights, int[] found) {
         boolean ratio = args.strategy() == SchedulerConfig.Strategy.REQUESTED_TO_CAPACITY_RATIO;
-        int sum = 0;
-        int totalWeight = 0;
+        int[] sums = new int[found.length];
+        Arrays.fill(totalWeights, 0, found.length, 0);
         for (int i = 0; i < resources.length; i++) {
-            long allocatable = resources[i].allocatable()[node];
+            add(resources[i], weights[i], ratio, found, sums);
+        }
+        for (int at = 0; at < found.length; at++) {
+            int total = totalWeights[at];
+            sums[at] = total == 0 ? 0 : ratio ? (int) Math.round((double) sums[at] / total) : sums[at] / total;
+        }
+        return sums;
+    }
+
+    private void add(ScoredResource resource, int weight, boolean skipsZero, int[] found, int[] sums) {
+        for (int at = 0; at < found.length; at++) {
+            long allocatable = resource.allocatable()[found[at]];
             if (allocatable > 0) {
-                int score = score(resources[i].usedWith(1, node), allocatable);
-                int weight = ratio && score == 0 ? 0 : weights[i];
-                sum += score * weight;
-                totalWeight += weight;
+                int score = score(resource.usedWith(1, found[at]), allocatable);
+                sums[at] += score * weight;
+                totalWeights[at] += skipsZero && score == 0 ? 0 : weight;
             }
         }
-        if (totalWeight == 0) {
-            return 0;
-        }
-        return ratio ? (int) Math.round((double) sum / totalWeight) : sum / totalWeight;
     }
 
     private int score(long requested, long allocatable) {

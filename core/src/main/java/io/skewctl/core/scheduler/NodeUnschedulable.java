@@ -2,19 +2,17 @@ package io.skewctl.core.scheduler;
 
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
-import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps pods off cordoned nodes, unless they tolerate the cordon's taint. */
 final class NodeUnschedulable implements Filter.IgnoringOtherPods {
     static final String NAME = "NodeUnschedulable";
 
-    private final Placement placement;
-    private final BitSet schedulable;
+    private final Fixed open;
 
     NodeUnschedulable(Placement placement) {
-        this.placement = placement;
-        schedulable = placement.nodes().where(node -> !node.unschedulable());
+        open = new Fixed(
+                placement.nodes().where(node -> !node.unschedulable()), placement.cordoned(), node -> "is cordoned");
     }
 
     @Override
@@ -29,11 +27,6 @@ final class NodeUnschedulable implements Filter.IgnoringOtherPods {
 
     @Override
     public @Nullable Fixed check(PodClass pod) {
-        if (pod.toleratesCordon()) {
-            return null;
-        }
-        BitSet passing = (BitSet) schedulable.clone();
-        passing.andNot(placement.cordoned());
-        return new Fixed(passing, node -> "is cordoned");
+        return pod.toleratesCordon() ? null : open;
     }
 }

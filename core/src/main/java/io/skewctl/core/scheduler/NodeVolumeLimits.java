@@ -1,23 +1,25 @@
 package io.skewctl.core.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewctl.core.model.AttachLimits;
 import io.skewctl.core.model.KubeVersion;
 import io.skewctl.core.model.Volume;
 import io.skewctl.core.placement.PlacedPod;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
-import io.skewctl.core.placement.StaleNodes;
 import io.skewctl.core.report.Check;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A node attaches at most as many volumes of a CSI driver as its CSINode allows. From 1.37 it may need the driver. */
@@ -32,55 +34,24 @@ final class NodeVolumeLimits implements Filter {
 
     private final Placement placement;
     private final Claims claims;
-    private final Map<String, List<Attached>> attachments = new HashMap<>();
-    private final List<Map<String, Integer>> limitsByNode;
+    private final KubeVersion version;
+    private final AttachLimits attachLimits;
     private final Map<String, Set<String>> missingDrivers;
 
-    /** By node, how many more volumes it can surely attach, whatever their drivers, before its pods' are counted. */
-    private final int[] surplus;
+    /** By driver and node. */
+    private final Map<String, long[]> limits = new HashMap<>();
 
-    /** By node, the same once its pods' volumes are counted, as if they shared none. */
-    private final int[] spare;
+    /** Made on first use, since many clusters have no volume that counts. */
+    private @Nullable AttachedVolumes attached;
 
-    private final StaleNodes stale;
-    private final Map<PodClass, List<Attached>> volumesByClass = new HashMap<>();
-
-    /** Only for the nodes that are near a limit, and unchanged since they were last asked about. */
-    private final Map<Integer, InUse> inUse = new HashMap<>();
-
-    /** What a node's pods mount, what is attached to it in all, and how many of those each driver has. */
-    private record InUse(Set<Attached> mounted, Set<Attached> attached, Map<String, Integer> counts) {}
-
-    /** {@code user} tells apart the ephemeral volumes of pods that share a spec; it is null for the rest. */
-    private record Attached(
-            String driver, String id, @Nullable Object user) {}
+    private @Nullable Map<Integer, List<PlacedPod>> originalsByNode;
 
     NodeVolumeLimits(Placement placement, Claims claims, KubeVersion version) {
         this.placement = placement;
         this.claims = claims;
+        this.version = version;
         missingDrivers = version.atLeast(37) ? claims.storage().missingDrivers() : Map.of();
-        if (version.atLeast(32)) {
-            claims.storage()
-                    .attachments()
-                    .forEach(attachment -> attachments
-                            .computeIfAbsent(attachment.nodeName(), unused -> new ArrayList<>())
-                            .add(new Attached(attachment.driver(), attachment.volumeName(), null)));
-        }
-        AttachLimits limits = new AttachLimits(placement.snapshot());
-        limitsByNode = IntStream.range(0, placement.nodes().size())
-                .mapToObj(node -> limits.of(placement.nodes().get(node)))
-                .toList();
-        surplus = new int[placement.nodes().size()];
-        Arrays.setAll(surplus, node -> surplusOf(placement.nodes().name(node), limitsByNode.get(node)));
-        spare = new int[surplus.length];
-        stale = placement.watch();
-    }
-
-    private int surplusOf(String node, Map<String, Integer> limits) {
-        return limits.isEmpty()
-                ? Integer.MAX_VALUE
-                : Collections.min(limits.values())
-                        - attachments.getOrDefault(node, List.of()).size();
+        attachLimits = new AttachLimits(placement.snapshot());
     }
 
     @Override
@@ -111,74 +82,135 @@ final class NodeVolumeLimits implements Filter {
     }
 
     @Override
+    public boolean checkLasts(PodClass pod) {
+        return true;
+    }
+
+    @Override
     public @Nullable Check check(PodClass pod) {
-        List<Attached> wanted = pod.holdsPortsOrVolumes() ? volumesOf(pod) : List.of();
-        if (wanted.isEmpty()) {
+        if (!pod.holdsPortsOrVolumes() || volumesOf(pod).isEmpty()) {
             return null;
         }
-        stale.forEach(this::recount);
-        return new Conflicts(node -> conflict(wanted, node));
+        if (attached == null) {
+            attached = new AttachedVolumes(
+                    placement, version.atLeast(32) ? claims.storage().attachments() : List.of(), this::volumesOf);
+        }
+        Map<String, OfDriver> byDriver = new LinkedHashMap<>();
+        for (AttachedVolumes.Volume volume : attached.of(pod)) {
+            String driver = volume.name.driver();
+            long[] counts = attached.counts(driver);
+            byDriver.computeIfAbsent(driver, unused -> new OfDriver(driver, counts))
+                    .wanted
+                    .add(volume);
+        }
+        return new Limits(List.copyOf(byDriver.values()));
     }
 
-    private @Nullable Supplier<String> conflict(List<Attached> wanted, int node) {
-        for (Attached volume : wanted) {
-            if (missingDrivers
-                    .getOrDefault(volume.driver(), Set.of())
-                    .contains(placement.nodes().name(node))) {
-                return () -> "does not have the CSI driver " + volume.driver();
+    private long[] limitsOf(String driver) {
+        return IntStream.range(0, placement.nodes().size())
+                .mapToObj(node -> attachLimits.of(placement.nodes().get(node)).get(driver))
+                .mapToLong(limit -> limit == null ? Long.MAX_VALUE : limit)
+                .toArray();
+    }
+
+    /** One pod's volumes of one driver. */
+    private final class OfDriver {
+        final String driver;
+        final List<AttachedVolumes.Volume> wanted = new ArrayList<>();
+        final long[] limit;
+        final long[] count;
+        final Set<String> missingOn;
+
+        OfDriver(String driver, long[] count) {
+            this.driver = driver;
+            this.count = count;
+            limit = limits.computeIfAbsent(driver, NodeVolumeLimits.this::limitsOf);
+            missingOn = missingDrivers.getOrDefault(driver, Set.of());
+        }
+
+        boolean isMissingOn(int node) {
+            return !missingOn.isEmpty() && missingOn.contains(placement.nodes().name(node));
+        }
+
+        boolean isOverLimitOn(int node) {
+            if (wanted.size() <= limit[node] - count[node]) {
+                return false;
+            }
+            int added = 0;
+            for (AttachedVolumes.Volume volume : wanted) {
+                added += !volume.mountedOn.contains(node)
+                                && (!volume.attachmentsOn.contains(node) || isLeftOver(volume, node))
+                        ? 1
+                        : 0;
+            }
+            return added > 0 && added > limit[node] - count[node];
+        }
+
+        void retain(BitSet nodes) {
+            // Only the few nodes that have one of the volumes already need a closer look.
+            BitSet sharing = new BitSet();
+            for (AttachedVolumes.Volume volume : wanted) {
+                volume.mountedOn.forEach(sharing::set);
+                volume.attachmentsOn.forEach(sharing::set);
+            }
+            sharing.and(nodes);
+            NodeSets.retainWithRoom(nodes, wanted.size(), limit, count);
+            for (int node = sharing.nextSetBit(0); node >= 0; node = sharing.nextSetBit(node + 1)) {
+                nodes.set(node, !isOverLimitOn(node));
+            }
+            for (String name : missingOn) {
+                int node = placement.nodes().numberOf(name);
+                if (node >= 0) {
+                    nodes.clear(node);
+                }
             }
         }
-        // Most nodes are far from their limits, and there the volumes need not be compared.
-        return wanted.size() <= spare[node] ? null : excess(wanted, node);
     }
 
-    private void recount(int node) {
-        spare[node] = surplus[node];
-        for (PlacedPod holder : placement.holders(node)) {
-            spare[node] -= volumesOf(holder.podClass()).size();
+    private record Limits(List<OfDriver> drivers) implements Check {
+        @Override
+        public boolean passes(int node) {
+            return drivers.stream().noneMatch(each -> each.isMissingOn(node) || each.isOverLimitOn(node));
         }
-        inUse.remove(node);
-    }
 
-    private InUse inUseOn(int node) {
-        Set<Attached> mounted = new HashSet<>();
-        placement.holders(node).forEach(holder -> mounted.addAll(volumesOf(holder.podClass(), holder)));
-        Set<Attached> attached =
-                new HashSet<>(attachments.getOrDefault(placement.nodes().name(node), List.of()));
-        attached.addAll(mounted);
-        Map<String, Integer> counts = new HashMap<>();
-        attached.forEach(volume -> counts.merge(volume.driver(), 1, Integer::sum));
-        return new InUse(mounted, attached, counts);
-    }
+        @Override
+        public void retain(BitSet nodes) {
+            drivers.forEach(each -> each.retain(nodes));
+        }
 
-    private @Nullable Supplier<String> excess(List<Attached> wanted, int node) {
-        String name = placement.nodes().name(node);
-        Map<String, Integer> limits = limitsByNode.get(node);
-        if (limits.isEmpty()) {
-            return null;
+        @Override
+        public List<String> reasons(int node) {
+            return Stream.concat(
+                            drivers.stream()
+                                    .filter(each -> each.isMissingOn(node))
+                                    .map(each -> "does not have the CSI driver " + each.driver),
+                            drivers.stream()
+                                    .filter(each -> each.isOverLimitOn(node))
+                                    .map(each -> "can attach no more than " + each.limit[node] + " volumes of "
+                                            + each.driver))
+                    .limit(1)
+                    .toList();
         }
-        InUse present = inUse.computeIfAbsent(node, this::inUseOn);
-        Map<String, Integer> counts = new HashMap<>(present.counts());
-        for (Attached volume : wanted) {
-            Integer limit = limits.get(volume.driver());
-            if (limit != null
-                    && !present.mounted().contains(volume)
-                    && (!present.attached().contains(volume) || isLeftOver(volume, name))
-                    && counts.merge(volume.driver(), 1, Integer::sum) > limit) {
-                return () -> "can attach no more than " + limit + " volumes of " + volume.driver();
-            }
+
+        @Override
+        public boolean curable(int node) {
+            return true;
         }
-        return null;
     }
 
     /**
      * kube-scheduler counts a volume twice if the pod wants it and only a VolumeAttachment holds it. An evicted pod's
      * attachment soon goes, though, so it must not be trusted to keep the replacement off its old node.
      */
-    private boolean isLeftOver(Attached volume, String nodeName) {
-        return placement.originals().stream()
-                .filter(pod -> nodeName.equals(pod.pod().nodeName()))
-                .noneMatch(pod -> volumesOf(pod.podClass(), pod).contains(volume));
+    private boolean isLeftOver(AttachedVolumes.Volume volume, int node) {
+        if (originalsByNode == null) {
+            originalsByNode = placement.originals().stream()
+                    .filter(PlacedPod::isBoundInSnapshot)
+                    .collect(Collectors.groupingBy(
+                            pod -> placement.nodes().numberOf(pod.pod().nodeName())));
+        }
+        return originalsByNode.getOrDefault(node, List.of()).stream()
+                .noneMatch(pod -> requireNonNull(attached).of(pod.podClass()).contains(volume));
     }
 
     /** The driver of each volume that the pod attaches. Empty if it may share one, which then counts once on a node. */
@@ -187,31 +219,27 @@ final class NodeVolumeLimits implements Filter {
                 || pod.spec().volumes().stream().anyMatch(Volume.Disk.class::isInstance);
         return shares
                 ? List.of()
-                : volumesOf(pod).stream().map(Attached::driver).toList();
+                : volumesOf(pod).stream().map(AttachedVolumes.Name::driver).toList();
     }
 
     /** What a new pod of the class attaches, each volume once. */
-    private List<Attached> volumesOf(PodClass pod) {
-        return volumesByClass.computeIfAbsent(
-                pod, unused -> volumesOf(pod, pod).stream().distinct().toList());
-    }
-
-    private List<Attached> volumesOf(PodClass pod, Object user) {
-        List<Attached> volumes = new ArrayList<>();
+    private List<AttachedVolumes.Name> volumesOf(PodClass pod) {
+        Set<AttachedVolumes.Name> volumes = new LinkedHashSet<>();
         for (Claims.Use use : claims.of(pod)) {
             if (use.volume() != null && use.volume().driver() != null) {
-                volumes.add(new Attached(use.volume().driver(), use.volume().name(), null));
+                volumes.add(new AttachedVolumes.Name(
+                        use.volume().driver(), use.volume().name(), false));
             } else if (use.volume() == null && use.storageClass() != null) {
                 String provisioner = use.storageClass().provisioner();
                 String driver = MIGRATED_DRIVERS.getOrDefault(provisioner, provisioner);
-                volumes.add(new Attached(driver, use.name(), use.ephemeral() ? user : null));
+                volumes.add(new AttachedVolumes.Name(driver, use.name(), use.ephemeral()));
             }
         }
         for (Volume volume : pod.spec().volumes()) {
             if (volume instanceof Volume.Disk disk && MIGRATED_DRIVERS.containsKey(disk.source())) {
-                volumes.add(new Attached(MIGRATED_DRIVERS.get(disk.source()), disk.id(), null));
+                volumes.add(new AttachedVolumes.Name(MIGRATED_DRIVERS.get(disk.source()), disk.id(), false));
             }
         }
-        return volumes;
+        return List.copyOf(volumes);
     }
 }

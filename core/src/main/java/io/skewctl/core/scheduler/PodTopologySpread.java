@@ -6,6 +6,7 @@ import io.skewctl.core.model.LabelSelector;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.SpreadConstraint;
+import io.skewctl.core.placement.ByPodClass;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
@@ -26,10 +27,11 @@ final class PodTopologySpread implements Filter, Scorer {
     private final Placement placement;
     private final @Nullable List<SpreadConstraint> listedDefaults;
     private final KubeVersion version;
-    private final Map<PodClass, List<Spread>> hardSpreads = new HashMap<>();
-    private final Map<PodClass, List<Spread>> softSpreads = new HashMap<>();
-    private final Map<PodClass, List<Spread>> spreads = new HashMap<>();
+    private final ByPodClass<Spreads> spreads = new ByPodClass<>(this::prepare);
     private final Map<List<Topology>, DomainGroups> groups = new HashMap<>();
+
+    /** {@code alike} is for scoring the soft ones. */
+    private record Spreads(List<Spread> all, List<Spread> hard, List<Spread> soft, DomainGroups alike) {}
 
     PodTopologySpread(Placement placement, @Nullable List<SpreadConstraint> listedDefaults, KubeVersion version) {
         this.placement = placement;
@@ -43,20 +45,32 @@ final class PodTopologySpread implements Filter, Scorer {
 
     /** The pod's own constraints, or else the default ones. */
     List<Spread> spreadsOf(PodClass pod) {
-        return spreads.computeIfAbsent(pod, unused -> {
-            boolean own = !pod.spec().spread().isEmpty();
-            List<SpreadConstraint> constraints = own
-                    ? pod.spec().spread().stream()
-                            .map(c -> c.resolvedFor(pod.sample().labels()))
-                            .toList()
-                    : defaultsFor(pod.sample());
-            // From 1.23 the system defaults also score a node that has no zone.
-            List<SpreadConstraint> requiringKeys =
-                    own || listedDefaults != null || !version.atLeast(23) ? constraints : List.of();
-            return constraints.stream()
-                    .map(constraint -> spread(pod, constraint, requiringKeys))
-                    .toList();
-        });
+        return spreads.get(pod).all();
+    }
+
+    private Spreads prepare(PodClass pod) {
+        boolean own = !pod.spec().spread().isEmpty();
+        List<SpreadConstraint> constraints = own
+                ? pod.spec().spread().stream()
+                        .map(c -> c.resolvedFor(pod.sample().labels()))
+                        .toList()
+                : defaultsFor(pod.sample());
+        // From 1.23 the system defaults also score a node that has no zone.
+        List<SpreadConstraint> requiringKeys =
+                own || listedDefaults != null || !version.atLeast(23) ? constraints : List.of();
+        List<Spread> all = constraints.stream()
+                .map(constraint -> spread(pod, constraint, requiringKeys))
+                .toList();
+        List<Spread> soft =
+                all.stream().filter(spread -> !spread.constraint().hard()).toList();
+        return new Spreads(
+                all,
+                all.stream().filter(spread -> spread.constraint().hard()).toList(),
+                soft,
+                groups.computeIfAbsent(
+                        soft.stream().map(Spread::topology).toList(),
+                        topologies ->
+                                new DomainGroups(topologies, placement.nodes().size())));
     }
 
     private Spread spread(PodClass pod, SpreadConstraint constraint, List<SpreadConstraint> requiringKeys) {
@@ -85,13 +99,11 @@ final class PodTopologySpread implements Filter, Scorer {
                 .stream().map(constraint -> constraint.withSelector(selector)).toList();
     }
 
-    List<Spread> spreadsOf(PodClass pod, boolean hard) {
-        return (hard ? hardSpreads : softSpreads)
-                .computeIfAbsent(
-                        pod,
-                        unused -> spreadsOf(pod).stream()
-                                .filter(spread -> spread.constraint().hard() == hard)
-                                .toList());
+    /** Filtering does not need the default constraints unless some are hard, and they take a while to find. */
+    private List<Spread> hardSpreadsOf(PodClass pod) {
+        return pod.spec().spread().isEmpty() && listedDefaults == null
+                ? List.of()
+                : spreads.get(pod).hard();
     }
 
     @Override
@@ -112,7 +124,7 @@ final class PodTopologySpread implements Filter, Scorer {
 
     @Override
     public FilterDependencies dependencies(PodClass pod) {
-        List<Spread> hard = spreadsOf(pod, true);
+        List<Spread> hard = hardSpreadsOf(pod);
         if (hard.isEmpty()) {
             return FilterDependencies.NONE;
         }
@@ -136,8 +148,13 @@ final class PodTopologySpread implements Filter, Scorer {
     }
 
     @Override
+    public boolean checkLasts(PodClass pod) {
+        return hardSpreadsOf(pod).isEmpty();
+    }
+
+    @Override
     public @Nullable Check check(PodClass pod) {
-        List<Spread> hard = spreadsOf(pod, true);
+        List<Spread> hard = hardSpreadsOf(pod);
         return hard.isEmpty() ? null : new Limits(hard.stream().map(Limit::new).toList());
     }
 
@@ -216,13 +233,10 @@ final class PodTopologySpread implements Filter, Scorer {
 
     @Override
     public @Nullable Scoring scoring(PodClass pod) {
-        List<Spread> soft = spreadsOf(pod, false);
-        if (soft.isEmpty()) {
+        Spreads found = spreads.get(pod);
+        if (found.soft().isEmpty()) {
             return version.atLeast(28) ? null : new Flat(MAX_SCORE);
         }
-        DomainGroups alike = groups.computeIfAbsent(
-                soft.stream().map(Spread::topology).toList(),
-                topologies -> new DomainGroups(topologies, placement.nodes().size()));
-        return new SpreadScoring(soft, alike, version.atLeast(24));
+        return new SpreadScoring(found.soft(), found.alike(), version.atLeast(24));
     }
 }

@@ -65,9 +65,7 @@ public final class Preemption {
             harmless.set(node, victims(pod, node).stream().allMatch(this::isPlaceholder));
         }
         boolean sure = options.length <= FEWEST_CANDIDATES || harmless.cardinality() == options.length;
-        return sure && !harmless.isEmpty()
-                ? Optional.of(new Decision(harmless, placement.nodes().size()))
-                : Optional.empty();
+        return sure && !harmless.isEmpty() ? Optional.of(new Decision(harmless)) : Optional.empty();
     }
 
     private boolean isPlaceholder(PlacedPod victim) {

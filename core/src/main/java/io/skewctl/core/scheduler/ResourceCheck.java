@@ -44,23 +44,16 @@ final class ResourceCheck implements Filter.Check {
         if (stale == null) {
             for (int resource = 0; resource < requests.length; resource++) {
                 if (requests[resource] != UNCHECKED) {
-                    retainWithRoom(resource, nodes);
+                    NodeSets.retainWithRoom(
+                            nodes,
+                            requests[resource],
+                            placement.nodes().allocatable(resource),
+                            placement.requested(resource));
                 }
             }
         } else {
             stale.forEach(node -> withRoom.set(node, passes(node)));
             nodes.and(withRoom);
-        }
-    }
-
-    private void retainWithRoom(int resource, BitSet nodes) {
-        long request = requests[resource];
-        long[] allocatable = placement.nodes().allocatable(resource);
-        long[] requested = placement.requested(resource);
-        for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
-            if (request > allocatable[node] - requested[node]) {
-                nodes.clear(node);
-            }
         }
     }
 

@@ -1,6 +1,7 @@
 package io.skewctl.core.scheduler;
 
 import io.skewctl.core.model.PodSpec;
+import io.skewctl.core.placement.ByPodClass;
 import io.skewctl.core.placement.PlacedPod;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
@@ -8,7 +9,6 @@ import io.skewctl.core.scheduler.config.SchedulerConfig;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +26,8 @@ public final class Scheduler {
     private final Claims claims;
 
     private final Map<String, Framework> frameworks = new HashMap<>();
+    private final ByPodClass<Framework> frameworksByClass =
+            new ByPodClass<>(pod -> frameworkOf(pod.spec().schedulerName()));
     private final Nominations nominations;
     private final DynamicResources devices;
     private @Nullable SearchOrder searchOrder;
@@ -175,9 +177,10 @@ public final class Scheduler {
     }
 
     public Feasibility filter(PodClass pod) {
-        Map<Integer, List<Refusal>> held =
-                nominations.held(pod, node -> new Feasibility(placement, checks(pod), Map.of()).refusals(node));
-        return new Feasibility(placement, checks(pod), held);
+        Framework framework = frameworkOf(pod);
+        Map<Integer, List<Refusal>> held = nominations.held(
+                pod, node -> new Feasibility(placement, framework.checks(pod), Map.of()).refusals(node));
+        return new Feasibility(placement, framework.checks(pod), held);
     }
 
     /** A new set of the {@linkplain Feasibility#suitable suitable} nodes that are in the cluster. */
@@ -218,19 +221,8 @@ public final class Scheduler {
         return searchOrder.first(wanted, feasible, start);
     }
 
-    private Map<String, Filter.Check> checks(PodClass pod) {
-        Map<String, Filter.Check> checks = new LinkedHashMap<>();
-        frameworkOf(pod).filters.forEach((plugin, filter) -> {
-            Filter.Check check = filter.check(pod);
-            if (check != null) {
-                checks.put(plugin, check);
-            }
-        });
-        return checks;
-    }
-
     private Framework frameworkOf(PodClass pod) {
-        return frameworkOf(pod.spec().schedulerName());
+        return frameworksByClass.get(pod);
     }
 
     private Framework frameworkOf(String schedulerName) {

@@ -64,4 +64,9 @@ record ScoredResource(String name, long request, long[] allocatable, long[] used
     long usedWith(int copies, int node) {
         return Math.min(used[node] + copies * request, allocatable[node]);
     }
+
+    /** The same as a share, of a node that has some of the resource. */
+    double shareWith(int copies, int node) {
+        return (double) usedWith(copies, node) / allocatable[node];
+    }
 }

@@ -1,7 +1,6 @@
 package io.skewctl.core.scheduler;
 
 import io.skewctl.core.placement.PodClass;
-import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin that ranks the feasible nodes. */
@@ -12,6 +11,20 @@ interface Scorer extends Plugin {
     @Nullable
     Scoring scoring(PodClass pod);
 
+    /** Whether what {@link #scoring} gives for the pod stays right however the placement changes, and so is asked once. */
+    default boolean scoringLasts(PodClass pod) {
+        return false;
+    }
+
+    /** A new array of the values that these nodes have. */
+    static int[] select(int[] byNode, int[] nodes) {
+        int[] values = new int[nodes.length];
+        for (int at = 0; at < nodes.length; at++) {
+            values[at] = byNode[nodes[at]];
+        }
+        return values;
+    }
+
     /** A scorer's view of one pod. */
     sealed interface Scoring {}
 
@@ -20,8 +33,8 @@ interface Scorer extends Plugin {
 
     /** A score for each node. */
     non-sealed interface ByNode extends Scoring {
-        /** A new array, by node, in which each of these nodes has a score from 0 to 100. The rest mean nothing. */
-        int[] score(BitSet nodes);
+        /** A new array with a score from 0 to 100 for each of the nodes, which are in ascending order. */
+        int[] score(int[] nodes);
     }
 
     /** A scoring that is normalised, so that a node's score depends on which others were found. */
@@ -38,15 +51,15 @@ interface Scorer extends Plugin {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record ShareOfMax(int[] raw, boolean reversed) implements Relative {
         @Override
-        public int[] score(BitSet nodes) {
+        public int[] score(int[] nodes) {
+            int[] scores = select(raw, nodes);
             int max = 0;
-            for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
-                max = Math.max(max, raw[node]);
+            for (int value : scores) {
+                max = Math.max(max, value);
             }
-            int[] scores = new int[raw.length];
-            for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
-                int share = max == 0 ? 0 : MAX_SCORE * raw[node] / max;
-                scores[node] = reversed ? MAX_SCORE - share : share;
+            for (int at = 0; at < scores.length; at++) {
+                int share = max == 0 ? 0 : MAX_SCORE * scores[at] / max;
+                scores[at] = reversed ? MAX_SCORE - share : share;
             }
             return scores;
         }

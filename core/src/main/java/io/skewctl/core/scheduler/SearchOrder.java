@@ -26,10 +26,21 @@ final class SearchOrder {
 
     /** The first {@code count} of the nodes, going round from {@code start}. There must be that many. */
     BitSet first(int count, BitSet nodes, int start) {
+        int others = nodes.cardinality() - count;
+        if (count <= others) {
+            return take(count, nodes, start, 1);
+        }
+        BitSet first = (BitSet) nodes.clone();
+        first.andNot(take(others, nodes, start - 1, -1));
+        return first;
+    }
+
+    private BitSet take(int count, BitSet nodes, int start, int step) {
         // Every replayed eviction comes here, and a branch on each node would be mispredicted half the time.
         long[] words = Arrays.copyOf(nodes.toLongArray(), order.length / Long.SIZE + 1);
         long[] found = new long[words.length];
-        for (int i = start, wanted = count; wanted > 0; i = i + 1 == order.length ? 0 : i + 1) {
+        for (int i = start, wanted = count; wanted > 0; i += step) {
+            i = i == order.length ? 0 : i < 0 ? order.length - 1 : i;
             int word = order[i] / Long.SIZE;
             long bit = words[word] & (1L << order[i]);
             found[word] |= bit;

@@ -1,120 +1,179 @@
 package io.skewctl.core.scheduler;
 
+import io.skewctl.core.placement.PodCounts;
 import io.skewctl.core.placement.Topology;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.IntSummaryStatistics;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The score of {@link PodTopologySpread}: the fewer matching pods in a node's domains, the higher. Nodes that hold no
- * such pod themselves differ only by their {@link DomainGroups group}, so one node of each is scored for all.
+ * such pod themselves differ only by their {@link DomainGroups group}, so each group is scored once for all of them.
  */
 final class SpreadScoring implements Scorer.Relative {
-    private final List<Spread> spreads;
+    private final List<Counts> counts = new ArrayList<>();
+    private final List<Topology> requiredKeys;
     private final DomainGroups groups;
     private final boolean rounds;
 
-    /** The nodes that have every required key. The others score 0. */
-    private final BitSet scorable;
+    /** One constraint's matching pods: by node for hostnames, and by domain for other keys. */
+    private static final class Counts {
+        final Topology topology;
+        final int maxSkew;
+        final int[] byDomain;
+        final @Nullable PodCounts byNode;
 
-    /** The nodes whose own pods a hostname constraint counts. */
-    private final BitSet hosts = new BitSet();
+        Counts(Spread spread) {
+            topology = spread.topology();
+            maxSkew = spread.constraint().maxSkew();
+            PodCounts pods = spread.pods();
+            boolean any = pods != null && !pods.isEmpty();
+            byNode = pods != null && any && topology.isHostname() ? pods.frozen() : null;
+            byDomain = new int[topology.isHostname() ? 0 : topology.size()];
+            if (any && !topology.isHostname()) {
+                spread.addPods(byDomain, spread.eligible());
+            }
+        }
 
-    /** By constraint, then by node for hostnames and by domain for other keys. */
-    private final int[][] counts;
-
-    SpreadScoring(List<Spread> spreads, DomainGroups groups, boolean rounds) {
-        this.spreads = spreads;
-        this.groups = groups;
-        this.rounds = rounds;
-        scorable = (BitSet) spreads.get(0).placement().present().clone();
-        spreads.get(0).requiredKeys().forEach(key -> scorable.and(key.labelled()));
-        counts = new int[spreads.size()][];
-        Arrays.setAll(counts, constraint -> count(spreads.get(constraint)));
+        /** -1 for a node without the key, which adds nothing to its raw score and so is better than any count. */
+        int near(int node, boolean withItsOwn) {
+            int domain = topology.domainOf(node);
+            if (domain < 0) {
+                return -1;
+            }
+            return !topology.isHostname() ? byDomain[domain] : withItsOwn && byNode != null ? byNode.on(node) : 0;
+        }
     }
 
-    private int[] count(Spread spread) {
-        if (!spread.topology().isHostname()) {
-            int[] byDomain = new int[spread.topology().size()];
-            spread.addPods(byDomain, spread.eligible());
-            return byDomain;
+    SpreadScoring(List<Spread> spreads, DomainGroups groups, boolean rounds) {
+        this.groups = groups;
+        this.rounds = rounds;
+        requiredKeys = spreads.get(0).requiredKeys();
+        for (Spread spread : spreads) {
+            counts.add(new Counts(spread));
         }
-        int[] byNode = new int[spread.placement().nodes().size()];
-        if (spread.pods() != null) {
-            spread.pods().forEach((node, count) -> {
-                byNode[node] = count;
-                hosts.set(node);
-            });
-        }
-        return byNode;
     }
 
     @Override
-    public int[] score(BitSet nodes) {
-        BitSet scored = (BitSet) nodes.clone();
-        scored.and(scorable);
-        BitSet others = (BitSet) scored.clone();
-        others.andNot(hosts);
-        BitSet representatives = groups.oneOfEach(others);
-        BitSet distinct = (BitSet) scored.clone();
-        distinct.and(hosts);
-        distinct.or(representatives);
-
-        IntUnaryOperator score = normalised(rawScores(distinct, scored.cardinality()), distinct);
-        int[] scores = groups.byNode(representatives, score);
-        for (int node = distinct.nextSetBit(0); node >= 0; node = distinct.nextSetBit(node + 1)) {
-            scores[node] = score.applyAsInt(node);
+    public int[] score(int[] nodes) {
+        int[] members = membersByGroup(nodes);
+        double[] weights = weights(members);
+        int[] hosts = hostsAmong(nodes);
+        // The raw scores of the groups, and then of the hosts. -1 where no node has it.
+        int[] raw = new int[members.length + hosts.length];
+        for (int host = 0; host < hosts.length; host++) {
+            int node = nodes[hosts[host]];
+            members[groups.byNode()[node]]--;
+            raw[members.length + host] = raw(node, true, weights);
+        }
+        for (int group = 0; group < members.length; group++) {
+            raw[group] = members[group] > 0 ? raw(groups.sample(group), false, weights) : -1;
+        }
+        normalise(raw);
+        int[] scores = new int[nodes.length];
+        int[] groupOf = groups.byNode();
+        for (int at = 0; at < nodes.length; at++) {
+            scores[at] = raw[groupOf[nodes[at]]];
+        }
+        for (int host = 0; host < hosts.length; host++) {
+            scores[hosts[host]] = raw[members.length + host];
         }
         return scores;
     }
 
-    /** Of the {@code nodeCount} nodes that are scored, the {@code distinct} ones cover every domain. */
-    private IntUnaryOperator rawScores(BitSet distinct, int nodeCount) {
-        double[] weights = new double[counts.length];
-        Arrays.setAll(weights, constraint -> {
-            Topology topology = spreads.get(constraint).topology();
-            return Math.log((topology.isHostname() ? nodeCount : topology.domainsAmong(distinct)) + 2);
-        });
-        return node -> {
-            double raw = 0;
-            for (int constraint = 0; constraint < counts.length; constraint++) {
-                int count = matchingPods(constraint, node);
-                raw += count < 0
-                        ? 0
-                        : count * weights[constraint]
-                                + (spreads.get(constraint).constraint().maxSkew() - 1);
-            }
-            return (int) (rounds ? raw + 0.5 : raw);
-        };
-    }
-
-    private static IntUnaryOperator normalised(IntUnaryOperator raw, BitSet nodes) {
-        IntSummaryStatistics range = nodes.stream().map(raw).summaryStatistics();
-        long max = range.getMax();
-        return node -> max == 0
-                ? Scorer.MAX_SCORE
-                : (int) (Scorer.MAX_SCORE * (max + range.getMin() - raw.applyAsInt(node)) / max);
-    }
-
-    @Override
-    public boolean noWorse(int node, int other) {
-        if (!scorable.get(node) || !scorable.get(other)) {
-            return !scorable.get(other);
+    /** How many of the nodes each group has, counting only those that are scorable. */
+    private int[] membersByGroup(int[] nodes) {
+        int[] members = new int[groups.size()];
+        int[] groupOf = groups.byNode();
+        for (int node : nodes) {
+            members[groupOf[node]]++;
         }
-        for (int constraint = 0; constraint < counts.length; constraint++) {
-            if (matchingPods(constraint, node) > matchingPods(constraint, other)) {
+        for (int group = 0; group < members.length; group++) {
+            members[group] = isScorable(groups.sample(group)) ? members[group] : 0;
+        }
+        return members;
+    }
+
+    /** A node that lacks a required key scores 0. */
+    private boolean isScorable(int node) {
+        for (int key = 0; key < requiredKeys.size(); key++) {
+            if (requiredKeys.get(key).domainOf(node) < 0) {
                 return false;
             }
         }
         return true;
     }
 
-    /** A node without the key adds nothing to its raw score, which is better than any count. */
-    private int matchingPods(int constraint, int node) {
-        Topology topology = spreads.get(constraint).topology();
-        int domain = topology.domainOf(node);
-        return domain < 0 ? -1 : counts[constraint][topology.isHostname() ? node : domain];
+    /** By constraint. A missing label counts as a domain of its own. */
+    private double[] weights(int[] members) {
+        double[] weights = new double[counts.size()];
+        for (int constraint = 0; constraint < weights.length; constraint++) {
+            Topology topology = counts.get(constraint).topology;
+            BitSet domains = new BitSet();
+            int nodes = 0;
+            for (int group = 0; group < members.length; group++) {
+                if (members[group] > 0 && !topology.isHostname()) {
+                    domains.set(topology.domainOf(groups.sample(group)) + 1);
+                }
+                nodes += members[group];
+            }
+            weights[constraint] = Math.log((topology.isHostname() ? nodes : domains.cardinality()) + 2);
+        }
+        return weights;
+    }
+
+    /** The positions of the scorable nodes whose own pods a hostname constraint counts. */
+    private int[] hostsAmong(int[] nodes) {
+        BitSet positions = new BitSet();
+        for (Counts each : counts) {
+            if (each.byNode != null) {
+                each.byNode.forEach((node, count) -> {
+                    int at = Arrays.binarySearch(nodes, node);
+                    if (at >= 0 && isScorable(node)) {
+                        positions.set(at);
+                    }
+                });
+            }
+        }
+        return NodeSets.toArray(positions);
+    }
+
+    private int raw(int node, boolean withItsOwn, double[] weights) {
+        double raw = 0;
+        for (int constraint = 0; constraint < weights.length; constraint++) {
+            Counts each = counts.get(constraint);
+            int count = each.near(node, withItsOwn);
+            raw += count < 0 ? 0 : count * weights[constraint] + (each.maxSkew - 1);
+        }
+        return (int) (rounds ? raw + 0.5 : raw);
+    }
+
+    private static void normalise(int[] raw) {
+        long min = Integer.MAX_VALUE;
+        long max = 0;
+        for (int value : raw) {
+            min = value < 0 ? min : Math.min(min, value);
+            max = Math.max(max, value);
+        }
+        for (int i = 0; i < raw.length; i++) {
+            raw[i] = raw[i] < 0
+                    ? 0
+                    : max == 0 ? Scorer.MAX_SCORE : (int) (Scorer.MAX_SCORE * (max + min - raw[i]) / max);
+        }
+    }
+
+    @Override
+    public boolean noWorse(int node, int other) {
+        if (!isScorable(node) || !isScorable(other)) {
+            return !isScorable(other);
+        }
+        for (Counts each : counts) {
+            if (each.near(node, true) > each.near(other, true)) {
+                return false;
+            }
+        }
+        return true;
     }
 }

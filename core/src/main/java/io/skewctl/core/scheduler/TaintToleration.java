@@ -10,13 +10,13 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /** Filters on NoSchedule and NoExecute taints, and scores on PreferNoSchedule ones. */
 final class TaintToleration implements Filter.IgnoringOtherPods, Scorer {
     private final Placement placement;
     private final NodeTable nodes;
-    private final Map<PodClass, Scoring> byClass = new HashMap<>();
     private final Map<List<Toleration>, Scoring> scorings = new HashMap<>();
 
     TaintToleration(Placement placement) {
@@ -45,20 +45,20 @@ final class TaintToleration implements Filter.IgnoringOtherPods, Scorer {
 
     @Override
     public Fixed check(PodClass pod) {
-        return new Fixed(
-                tolerated(placement, pod),
-                node -> "has the untolerated taint "
-                        + untolerated(node, pod.spec().tolerations(), true)
-                                .findFirst()
-                                .orElse(Taint.CORDON));
+        IntFunction<String> reason = node -> "has the untolerated taint "
+                + untolerated(node, pod.spec().tolerations(), true).findFirst().orElse(Taint.CORDON);
+        return pod.toleratesCordon()
+                ? new Fixed(pod.tolerated(), reason)
+                : new Fixed(pod.tolerated(), placement.cordoned(), reason);
+    }
+
+    @Override
+    public boolean scoringLasts(PodClass pod) {
+        return true;
     }
 
     @Override
     public Scoring scoring(PodClass pod) {
-        return byClass.computeIfAbsent(pod, this::prepare);
-    }
-
-    private Scoring prepare(PodClass pod) {
         return scorings.computeIfAbsent(pod.spec().tolerations(), tolerations -> {
             int[] counts = new int[nodes.size()];
             Arrays.setAll(

@@ -30,8 +30,6 @@ final class VolumeBinding implements Filter.IgnoringOtherPods, Scorer {
 
     private final NodeTable nodes;
     private final Claims claims;
-    private final Map<PodClass, List<Fixed>> checks = new HashMap<>();
-    private final Map<PodClass, int[]> scores = new HashMap<>();
 
     /** The nodes on which an unbound claim gets an existing volume. */
     private record Match(Storage.Claim claim, Storage.PersistentVolume volume, BitSet nodes) {}
@@ -56,7 +54,7 @@ final class VolumeBinding implements Filter.IgnoringOtherPods, Scorer {
         if (claims.of(pod).isEmpty()) {
             return null;
         }
-        List<Fixed> each = checks.computeIfAbsent(pod, unused -> reachOfEachClaim(pod, new ArrayList<>()));
+        List<Fixed> each = reachOfEachClaim(pod, new ArrayList<>());
         BitSet passing = (BitSet) each.get(0).passing().clone();
         each.forEach(check -> check.retain(passing));
         return new Fixed(
@@ -172,18 +170,21 @@ final class VolumeBinding implements Filter.IgnoringOtherPods, Scorer {
     }
 
     @Override
+    public boolean scoringLasts(PodClass pod) {
+        return true;
+    }
+
+    @Override
     public @Nullable Scoring scoring(PodClass pod) {
         if (claims.of(pod).stream().noneMatch(Claims.Use::isUnbound)) {
             return null;
         }
-        int[] byNode = scores.computeIfAbsent(pod, unused -> {
-            List<Match> matches = new ArrayList<>();
-            reachOfEachClaim(pod, matches);
-            return IntStream.range(0, nodes.size())
-                    .map(node -> score(pod, matches, node))
-                    .toArray();
-        });
-        return (ByNode) unused -> byNode.clone();
+        List<Match> matches = new ArrayList<>();
+        reachOfEachClaim(pod, matches);
+        int[] byNode = IntStream.range(0, nodes.size())
+                .map(node -> score(pod, matches, node))
+                .toArray();
+        return (ByNode) found -> Scorer.select(byNode, found);
     }
 
     /** The mean over storage classes of the share left free. If a claim gets an existing volume, only those count. */

@@ -48,6 +48,11 @@ final class VolumeRestrictions implements Filter {
     }
 
     @Override
+    public boolean checkLasts(PodClass pod) {
+        return claims.exclusiveOf(pod).isEmpty();
+    }
+
+    @Override
     public @Nullable Check check(PodClass pod) {
         if (!pod.holdsPortsOrVolumes()) {
             return null;

@@ -9,9 +9,9 @@ import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Requirement;
 import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.placement.ByPodClass;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,17 +20,16 @@ import java.util.Optional;
 /** A replacement is a new pod: it is admitted again, and may differ from the one that it replaces. */
 final class Admission {
 
-    private final Placement placement;
     private final Snapshot snapshot;
-    private final Map<PodClass, PodClass> replacements = new HashMap<>();
+    private final ByPodClass<PodClass> replacements;
 
     Admission(Placement placement) {
-        this.placement = placement;
         snapshot = placement.snapshot();
+        replacements = new ByPodClass<>(old -> placement.index().classOf(readmit(old.sample())));
     }
 
     PodClass replacementOf(PodClass old) {
-        return replacements.computeIfAbsent(old, unused -> placement.index().classOf(readmit(old.sample())));
+        return replacements.get(old);
     }
 
     /**

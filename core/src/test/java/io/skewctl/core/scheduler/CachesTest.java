@@ -3,7 +3,7 @@ package io.skewctl.core.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.model.KubeVersion;
-import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.PlacedPod;
 import io.skewctl.core.placement.Placement;
@@ -26,27 +26,63 @@ class CachesTest {
 
     @Test
     void throughRandomChangesAndRollBacks() {
-        List<Node> spares = List.of(NodeBuilder.spare("new", n -> n.zone("d")));
         for (int seed = 0; seed < Integer.getInteger("seeds", 40); seed++) {
-            Placement placement = new Placement(RandomClusters.of(seed).snapshot(), spares);
-            Scheduler old = new Scheduler(placement, CONFIG);
-            Random random = new Random(seed);
-            RandomChanges changes = new RandomChanges(placement, random);
-            List<Integer> marks = new ArrayList<>();
-            for (int move = 0; move < 60; move++) {
-                marks.add(placement.mark());
-                if (random.nextInt(8) == 0) {
-                    int back = random.nextInt(marks.size());
-                    placement.rollBack(marks.get(back));
-                    marks.subList(back, marks.size()).clear();
-                } else {
-                    changes.makeOne();
-                }
-                PlacedPod pod = changes.anyPod();
-                assertThat(scores(old, pod))
-                        .as("seed %d, move %d", seed, move)
-                        .isEqualTo(scores(new Scheduler(placement, CONFIG), pod));
+            compareThroughChanges(RandomClusters.of(seed).snapshot(), seed);
+        }
+    }
+
+    @Test
+    void withSharedAndEphemeralVolumesNearAttachLimits() {
+        ClusterBuilder cluster = new ClusterBuilder()
+                .object("{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: disk}, provisioner: disk,"
+                        + " volumeBindingMode: WaitForFirstConsumer}");
+        for (int i = 0; i < 4; i++) {
+            String node = "n" + i;
+            String volumes = "volumes: [{name: a, persistentVolumeClaim: {claimName: v%d}},".formatted(i)
+                    + (i == 0
+                            ? " {name: b, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: disk}}}}]"
+                            : " {name: b, persistentVolumeClaim: {claimName: v%d}}]".formatted(i - 1));
+            cluster.node(node)
+                    .object("{apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: " + node
+                            + "}, spec: {drivers: [{name: disk, allocatable: {count: 3}}]}}")
+                    .object("{apiVersion: v1, kind: PersistentVolume, metadata: {name: v" + i
+                            + "}, spec: {csi: {driver: disk}}}")
+                    .object("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: v" + i
+                            + ", namespace: shop}, spec: {volumeName: v" + i + "}, status: {phase: Bound}}")
+                    .object("{apiVersion: storage.k8s.io/v1, kind: VolumeAttachment, metadata: {name: a" + i
+                            + "}, spec: {nodeName: n" + i / 2 + ", attacher: disk, source: {persistentVolumeName: v" + i
+                            + "}}}")
+                    .deployment("shop/app" + i, p -> p.spec(volumes).on(node));
+        }
+        for (int seed = 0; seed < Integer.getInteger("seeds", 40); seed++) {
+            compareThroughChanges(cluster.snapshot(), seed);
+        }
+    }
+
+    private static void compareThroughChanges(Snapshot snapshot, int seed) {
+        Placement placement = new Placement(snapshot, List.of(NodeBuilder.spare("new", n -> n.zone("d"))));
+        Scheduler old = new Scheduler(placement, CONFIG);
+        Random random = new Random(seed);
+        RandomChanges changes = new RandomChanges(placement, random);
+        List<Integer> marks = new ArrayList<>();
+        for (int move = 0; move < 60; move++) {
+            marks.add(placement.mark());
+            if (random.nextInt(8) == 0) {
+                int back = random.nextInt(marks.size());
+                placement.rollBack(marks.get(back));
+                marks.subList(back, marks.size()).clear();
+            } else {
+                changes.makeOne();
             }
+            PlacedPod pod = changes.anyPod();
+            Scheduler fresh = new Scheduler(placement, CONFIG);
+            assertThat(scores(old, pod)).as("seed %d, move %d", seed, move).isEqualTo(scores(fresh, pod));
+            assertThat(old.decide(pod.podClass()).feasible())
+                    .as("node by node, seed %d, move %d", seed, move)
+                    .containsExactlyElementsOf(placement.present().stream()
+                            .filter(fresh.filter(pod.podClass())::allows)
+                            .boxed()
+                            .toList());
         }
     }
 

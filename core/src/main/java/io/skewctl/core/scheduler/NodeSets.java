@@ -1,0 +1,39 @@
+package io.skewctl.core.scheduler;
+
+import java.util.BitSet;
+
+/** Loops over a set of nodes a word at a time. Every decision runs them, and BitSet's own take several times as long. */
+final class NodeSets {
+    private NodeSets() {}
+
+    /** In ascending order. */
+    static int[] toArray(BitSet set) {
+        int[] nodes = new int[set.cardinality()];
+        long[] words = set.toLongArray();
+        int count = 0;
+        for (int word = 0; word < words.length; word++) {
+            for (long left = words[word]; left != 0; left &= left - 1) {
+                nodes[count++] = word * Long.SIZE + Long.numberOfTrailingZeros(left);
+            }
+        }
+        return nodes;
+    }
+
+    /** Clears the nodes on which {@code used} leaves less than {@code wanted} of the {@code limit}. Both are by node. */
+    static void retainWithRoom(BitSet set, long wanted, long[] limit, long[] used) {
+        long[] words = set.toLongArray();
+        long anyLacks = 0;
+        for (int word = 0; word < words.length; word++) {
+            long lacking = 0;
+            for (long left = words[word]; left != 0; left &= left - 1) {
+                int node = word * Long.SIZE + Long.numberOfTrailingZeros(left);
+                lacking |= wanted > limit[node] - used[node] ? Long.lowestOneBit(left) : 0;
+            }
+            words[word] = lacking;
+            anyLacks |= lacking;
+        }
+        if (anyLacks != 0) {
+            set.andNot(BitSet.valueOf(words));
+        }
+    }
+}

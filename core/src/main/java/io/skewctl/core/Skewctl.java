@@ -67,6 +67,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -175,7 +176,10 @@ public final class Skewctl {
     }
 
     private Effects effectsOf(Snapshot result) {
-        return effectsOf(analyze(result, null), result.coverage());
+        // The two analyses share nothing.
+        var later = CompletableFuture.supplyAsync(() -> analyze(result, null));
+        return FindingChanges.between(
+                analyze(snapshot, null).findings(), later.join().findings(), policy.check(), result.coverage());
     }
 
     private Effects effectsOf(Analysis later, Coverage coverage) {

@@ -1,7 +1,6 @@
 package io.skewctl.cli.terminal;
 
 import java.util.Locale;
-import java.util.StringJoiner;
 
 /** The one place that disarms untrusted text. Every result, warning and error passes through here. */
 public final class Controls {
@@ -12,25 +11,25 @@ public final class Controls {
      * is JSON's and YAML's, so a quoted string in either keeps its value.
      */
     public static String escape(String text) {
-        StringBuilder safe = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (isControl(c)) {
-                safe.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
-            } else {
-                safe.append(c);
-            }
-        }
-        return safe.toString();
+        return escape(text, false);
     }
 
-    /** As {@link #escape}, but keeps line feeds. */
+    /** As {@link #escape(String)}, but keeps line feeds. */
     public static String escapeLines(String text) {
-        StringJoiner safe = new StringJoiner("\n");
-        for (String line : text.split("\n", -1)) {
-            safe.add(escape(line));
+        return escape(text, true);
+    }
+
+    private static String escape(String text, boolean keepsLineFeeds) {
+        StringBuilder safe = new StringBuilder();
+        int copied = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if ((c < ' ' || c > '~') && !(keepsLineFeeds && c == '\n') && isControl(c)) {
+                safe.append(text, copied, i).append(String.format(Locale.ROOT, "\\u%04x", (int) c));
+                copied = i + 1;
+            }
         }
-        return safe.toString();
+        return copied == 0 ? text : safe.append(text, copied, text.length()).toString();
     }
 
     private static boolean isControl(char c) {

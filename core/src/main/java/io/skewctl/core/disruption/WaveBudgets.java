@@ -44,8 +44,8 @@ public final class WaveBudgets {
 
     private record OfPool(String name) implements Account {}
 
-    /** A pod of an OrderedReady StatefulSet, which holds up the higher ordinals until it is Ready again. */
-    private record OfOrdinal(@Nullable Owner set, int ordinal) implements Account {}
+    /** Not a count, but the lowest ordinal evicted from an OrderedReady StatefulSet. It holds up the higher ones. */
+    private record LowestOrdinal(@Nullable Owner set) implements Account {}
 
     public WaveBudgets(Simulation simulation, Workloads workloads, boolean noDowntime) {
         this.noDowntime = noDowntime;
@@ -92,10 +92,7 @@ public final class WaveBudgets {
 
     private boolean followsLowerOrdinal(Pod pod) {
         return placement.snapshot().isOrderedReady(pod)
-                && workloads.siblingsOf(pod).stream()
-                        .mapToInt(Pod::ordinal)
-                        .anyMatch(other -> other < pod.ordinal()
-                                && spent.getOrDefault(new OfOrdinal(pod.controller(), other), 0) > 0);
+                && spent.getOrDefault(new LowestOrdinal(pod.controller()), Integer.MAX_VALUE) < pod.ordinal();
     }
 
     /** Why the pod must wait for a later wave. */
@@ -130,7 +127,10 @@ public final class WaveBudgets {
             charge(new OfReady(workloads.servingWith(pod.pod())));
         }
         if (placement.snapshot().isOrderedReady(pod.pod())) {
-            charge(new OfOrdinal(pod.pod().controller(), pod.pod().ordinal()));
+            Account set = new LowestOrdinal(pod.pod().controller());
+            int before = spent.getOrDefault(set, Integer.MAX_VALUE);
+            spent.put(set, Math.min(before, pod.pod().ordinal()));
+            placement.onRollBack(() -> spent.put(set, before));
         }
     }
 

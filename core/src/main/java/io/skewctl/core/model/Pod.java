@@ -89,7 +89,7 @@ public record Pod(
 
     /** The number that ends the name of a StatefulSet's pod. */
     public int ordinal() {
-        // No regular expression: a plan asks this of every sibling for each eviction.
+        // No regular expression: a plan asks this for each eviction.
         int start = name.length();
         while (start > 0 && name.charAt(start - 1) >= '0' && name.charAt(start - 1) <= '9') {
             start--;

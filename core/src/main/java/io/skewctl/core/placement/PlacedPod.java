@@ -27,6 +27,9 @@ public final class PlacedPod {
     int node = NOWHERE;
     boolean terminating;
 
+    /** False if it has never been in the queue, which spares a search of that. */
+    boolean hasWaited;
+
     @Nullable
     PlacedPod replacement;
 

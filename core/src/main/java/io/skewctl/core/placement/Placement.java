@@ -82,6 +82,7 @@ public final class Placement {
                 originals.add(placed);
                 set(placed, node, pod.terminating());
                 if (pod.isWaiting()) {
+                    placed.hasWaited = true;
                     waiting.add(placed);
                 }
             }
@@ -260,6 +261,7 @@ public final class Placement {
     }
 
     public void enqueue(PlacedPod placed) {
+        placed.hasWaited = true;
         changeWaiting(() -> waiting.add(placed), () -> waiting.remove(waiting.size() - 1));
     }
 
@@ -273,7 +275,7 @@ public final class Placement {
     }
 
     public void bind(PlacedPod placed, int node) {
-        int position = waiting.indexOf(placed);
+        int position = placed.hasWaited ? waiting.indexOf(placed) : -1;
         if (position >= 0) {
             changeWaiting(() -> waiting.remove(position), () -> waiting.add(position, placed));
         }

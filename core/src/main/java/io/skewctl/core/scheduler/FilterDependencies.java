@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * @param onPodsOfNode whether the node's own pods may matter in other ways than by their requests
  */
 public record FilterDependencies(List<PodCounts> pods, boolean onOtherNodes, boolean onCordons, boolean onPodsOfNode) {
-    static final FilterDependencies NONE = new FilterDependencies(List.of(), false, false, false);
+    public static final FilterDependencies NONE = new FilterDependencies(List.of(), false, false, false);
 
     /** On these pods, wherever they are. */
     static FilterDependencies onPods(List<PodCounts> pods) {
@@ -36,7 +36,7 @@ public record FilterDependencies(List<PodCounts> pods, boolean onOtherNodes, boo
                 onPodsOfNode || other.onPodsOfNode);
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return !onOtherNodes && !onCordons && !onPodsOfNode && pods.isEmpty();
     }
 

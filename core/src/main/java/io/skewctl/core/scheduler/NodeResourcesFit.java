@@ -5,7 +5,6 @@ import io.skewctl.core.model.Resources;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
-import io.skewctl.core.report.Check;
 import io.skewctl.core.scheduler.config.SchedulerConfig;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,7 +77,7 @@ final class NodeResourcesFit implements Filter, Scorer {
     }
 
     @Override
-    public Check check(PodClass pod) {
+    public ResourceCheck check(PodClass pod) {
         List<Long> size = new ArrayList<>();
         for (int resource = 0; resource < nodes.resources().size(); resource++) {
             size.add(isChecked(pod, resource) ? pod.request(resource) : ResourceCheck.UNCHECKED);

@@ -15,6 +15,9 @@ public record PackingRules(List<String> topologyKeys, List<Predicate<PodClass>> 
     static final PackingRules NONE = new PackingRules(List.of(), List.of());
 
     PackingRules and(PackingRules other) {
+        if (other.topologyKeys.isEmpty() && other.conflicts.isEmpty()) {
+            return this;
+        }
         return new PackingRules(
                 Stream.concat(topologyKeys.stream(), other.topologyKeys.stream())
                         .distinct()

@@ -57,6 +57,16 @@ final class ResourceCheck implements Filter.Check {
         }
     }
 
+    /** Whether it passes on every node on which the other does. */
+    boolean asksNoMoreThan(ResourceCheck other) {
+        for (int resource = 0; resource < requests.length; resource++) {
+            if (requests[resource] > other.requests[resource]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     @Override
     public List<String> reasons(int node) {
         return lacking(node).mapToObj(resource -> reason(resource, node)).toList();

@@ -6,6 +6,7 @@ import io.skewctl.core.placement.PlacedPod;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
 import io.skewctl.core.scheduler.config.SchedulerConfig;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
@@ -131,6 +132,22 @@ public final class Scheduler {
         return frameworkOf(pod).filters.get(NodeResourcesFit.NAME) instanceof NodeResourcesFit fit
                 ? fit.check(pod)::passes
                 : node -> true;
+    }
+
+    /** The same for any one of the pods. Only the smallest of them are asked. */
+    public IntPredicate roomForAny(List<PodClass> pods) {
+        List<ResourceCheck> smallest = new ArrayList<>();
+        for (PodClass pod : pods) {
+            if (!(frameworkOf(pod).filters.get(NodeResourcesFit.NAME) instanceof NodeResourcesFit fit)) {
+                return node -> true;
+            }
+            ResourceCheck room = fit.check(pod);
+            if (smallest.stream().noneMatch(other -> other.asksNoMoreThan(room))) {
+                smallest.removeIf(room::asksNoMoreThan);
+                smallest.add(room);
+            }
+        }
+        return node -> smallest.stream().anyMatch(room -> room.passes(node));
     }
 
     /** Whether a cordon keeps the pod off this node. */

@@ -5,7 +5,6 @@ import io.skewctl.core.scheduler.Scheduler;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Runs through every way that one step's choices can fall, one combination after another. */
 public final class ExhaustiveTieBreaker implements TieBreaker {
@@ -34,9 +33,11 @@ public final class ExhaustiveTieBreaker implements TieBreaker {
 
     /** How many alternatives to the present picks are still to come. */
     public int untried() {
-        return IntStream.range(0, picked.size())
-                .map(i -> options.get(i) - picked.get(i) - 1)
-                .sum();
+        int untried = 0;
+        for (int i = 0; i < picked.size(); i++) {
+            untried += options.get(i) - picked.get(i) - 1;
+        }
+        return untried;
     }
 
     @Override

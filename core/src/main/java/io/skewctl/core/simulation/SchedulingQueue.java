@@ -8,6 +8,7 @@ import io.skewctl.core.scheduler.Decision;
 import io.skewctl.core.scheduler.FilterDependencies;
 import io.skewctl.core.scheduler.Preemption;
 import io.skewctl.core.scheduler.Scheduler;
+import io.skewctl.core.simulation.Contenders.Contender;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -21,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +39,8 @@ final class SchedulingQueue {
     private int knownTerms;
     private long nodesAsked;
     private List<PlacedPod> knownWaiting = List.of();
-    private List<Contender> contenders = List.of();
-
-    /** A waiting pod, with what tells quickly that a change is nothing to it. */
-    record Contender(PlacedPod pod, FilterDependencies dependencies, IntPredicate hasRoom) {}
+    private int knownLowestPriority;
+    private @Nullable Contenders contenders;
 
     /**
      * What has changed since no waiting pod could bind or preempt. Only that needs another look.
@@ -81,19 +79,23 @@ final class SchedulingQueue {
         return nodesAsked;
     }
 
-    /** One waiting pod of each class that some node could take, in the order of kube-scheduler's queue. */
     @SuppressWarnings("ReferenceEquality") // The placement hands out one instance until the pods change.
-    List<Contender> contenders() {
+    Contenders contenders() {
         // A new class of pods may bring a term that bears on a waiting pod.
         boolean newTerms = knownTerms != placement.index().carriedTerms();
         if (newTerms) {
             knownTerms = placement.index().carriedTerms();
             dependenciesByClass.clear();
         }
-        if (newTerms || knownWaiting != placement.waiting()) {
+        int lowestPriority = placement.index().lowestPriority();
+        if (contenders == null
+                || newTerms
+                || knownWaiting != placement.waiting()
+                || knownLowestPriority != lowestPriority) {
+            knownLowestPriority = lowestPriority;
             knownWaiting = placement.waiting();
             Set<PodClass> seen = new HashSet<>();
-            contenders = knownWaiting.stream()
+            List<Contender> all = knownWaiting.stream()
                     .filter(pod -> contends.getOrDefault(pod.podClass(), true) && seen.add(pod.podClass()))
                     .sorted(Comparator.comparingInt(
                                     (PlacedPod pod) -> pod.podClass().spec().priority())
@@ -103,20 +105,22 @@ final class SchedulingQueue {
                             dependenciesByClass.computeIfAbsent(pod.podClass(), scheduler::dependenciesOf),
                             scheduler.roomFor(pod.podClass())))
                     .toList();
+            contenders = new Contenders(all, scheduler, preemption);
         }
         return contenders;
     }
 
     /** False if no waiting pod could bind or preempt because this pod terminates or goes. */
     boolean contendsFor(PlacedPod pod, Predicate<FilterDependencies> affects) {
-        List<Contender> waiting = contenders();
-        if (waiting.isEmpty()) {
+        if (contenders().all().isEmpty()) {
             return false;
         }
         int node = pod.node();
         int mark = placement.mark();
         placement.delete(pod);
-        boolean contested = waiting.stream()
+        BitSet opened = new BitSet();
+        opened.set(node);
+        boolean contested = contenders().concernedBy(affects, opened).stream()
                 .anyMatch(contender -> affects.test(contender.dependencies()) || mayTake(contender, node));
         placement.rollBack(mark);
         return contested;
@@ -199,7 +203,7 @@ final class SchedulingQueue {
         List<PodClass> bound = new ArrayList<>();
         while (true) {
             Map<PlacedPod, BitSet> woken = new LinkedHashMap<>();
-            for (Contender contender : contenders()) {
+            for (Contender contender : contenders().concernedBy(change.affects(), opened)) {
                 FilterDependencies dependencies = contender.dependencies();
                 boolean affected = change.affects().test(dependencies) || dependencies.onAny(bound);
                 BitSet reach = affected ? placement.present() : reachOf(contender, opened);
@@ -207,6 +211,9 @@ final class SchedulingQueue {
                     woken.put(contender.pod(), reach);
                     nodesAsked += change.equals(Change.UNKNOWN) ? 0 : reach.cardinality();
                 }
+            }
+            if (woken.isEmpty()) {
+                return null;
             }
             List<PlacedPod> fitting = passing(
                             woken,

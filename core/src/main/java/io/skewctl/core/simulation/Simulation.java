@@ -97,13 +97,13 @@ public final class Simulation {
     }
 
     public boolean hasCompetingPendingPods() {
-        return !queue.contenders().isEmpty();
+        return !queue.contenders().all().isEmpty();
     }
 
     /** The Pending pods that can preempt right now, with the nodes on which they can. */
     public Map<PlacedPod, int[]> imminentPreemptions() {
         Map<PlacedPod, int[]> found = new LinkedHashMap<>();
-        for (SchedulingQueue.Contender contender : queue.contenders()) {
+        for (Contenders.Contender contender : queue.contenders().all()) {
             PlacedPod pod = contender.pod();
             int[] options =
                     scheduler.filter(pod.podClass()).nodes().isEmpty() ? queue.preemptionOptions(pod) : new int[0];

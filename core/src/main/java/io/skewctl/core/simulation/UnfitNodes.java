@@ -33,6 +33,10 @@ public final class UnfitNodes {
     private final List<Trait> traits = new ArrayList<>();
     private final Map<Owner, List<PlacedPod>> byWorkload = new HashMap<>();
     private final Map<PodClass, BitSet> lasting = new HashMap<>();
+
+    /** The nodes that are unfit for every pod. */
+    private @Nullable BitSet faulty;
+
     private final Map<List<Object>, Set<String>> proven = new HashMap<>();
 
     /** Something that an image is built for. */
@@ -83,9 +87,11 @@ public final class UnfitNodes {
         if (keepsOffSpot(pod)) {
             nodes.or(spot);
         }
-        health.shortOfAddresses().stream()
-                .filter(node -> lacksAddress(pod, node, arrivals))
-                .forEach(nodes::set);
+        for (int node : health.shortOfAddresses()) {
+            if (lacksAddress(pod, node, arrivals)) {
+                nodes.set(node);
+            }
+        }
         return nodes;
     }
 
@@ -122,18 +128,19 @@ public final class UnfitNodes {
     }
 
     private BitSet lastingFor(PlacedPod pod) {
-        return lasting.computeIfAbsent(pod.podClass(), unused -> {
-            BitSet nodes = new BitSet();
-            IntStream suspects = traits.isEmpty()
-                    ? Stream.of(
-                                    health.faults().keySet().stream().mapToInt(Integer::intValue),
-                                    placement.nodes().virtual().stream(),
-                                    placement.missingPods().stream())
-                            .flatMapToInt(some -> some)
-                    : IntStream.range(0, placement.nodes().size());
-            suspects.filter(node -> lastingObstacle(pod, node).isPresent()).forEach(nodes::set);
-            return nodes;
-        });
+        if (traits.isEmpty()) {
+            faulty = faulty != null ? faulty : findLasting(pod);
+            return faulty;
+        }
+        return lasting.computeIfAbsent(pod.podClass(), unused -> findLasting(pod));
+    }
+
+    private BitSet findLasting(PlacedPod pod) {
+        BitSet nodes = new BitSet();
+        for (int node = 0; node < placement.nodes().size(); node++) {
+            nodes.set(node, lastingObstacle(pod, node).isPresent());
+        }
+        return nodes;
     }
 
     private Optional<Obstacle> lastingObstacle(PlacedPod pod, int number) {

@@ -44,6 +44,9 @@ final class ConsolidationSearch {
     /** How many evictions the group may have. */
     private final int allowance;
 
+    /** By node, how many pods it has to lose before it can go, as the search found it. */
+    private final int[] podsToEvict;
+
     private long limit;
     private Outcome best = new Outcome(NodeChanges.NONE, List.of(), List.of());
     private NodeChanges deletion = NodeChanges.NONE;
@@ -57,6 +60,9 @@ final class ConsolidationSearch {
         placement = draft.placement();
         this.proposal = proposal;
         group = proposal.group;
+        podsToEvict = new int[placement.nodes().size()];
+        group.nodes()
+                .forEach(node -> podsToEvict[node] = placement.podsToEvict(node).size());
         remaining = new RemainingNodes(draft, group);
         sizes = new PodSizes(placement);
         nodesToKeep = new NodesToKeep(draft, sizes);
@@ -220,13 +226,10 @@ final class ConsolidationSearch {
                         -saving(changes), evictions(changes), -saving(best.changes()), evictions(best.changes()));
     }
 
-    /** The draft must be in the state that the search started from. */
     int evictions(NodeChanges changes) {
         return Math.max(
                 changes.targets().size(),
-                changes.remove().stream()
-                        .mapToInt(node -> placement.podsToEvict(node).size())
-                        .sum());
+                changes.remove().stream().mapToInt(node -> podsToEvict[node]).sum());
     }
 
     private void shrink(NodeChanges proposed, boolean fromTheEnd) {

@@ -1,7 +1,6 @@
 package io.skewctl.core.plan.consolidate.packing;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** A node of a {@link Packing}, existing or new, with the room that it has left. */
@@ -48,6 +47,9 @@ final class Bin {
 
     void remove(PackedPod pod) {
         pods.remove(pod);
-        Arrays.setAll(free, r -> free[r] + pod.kind.size()[r]);
+        long[] size = pod.kind.size();
+        for (int r = 0; r < size.length; r++) {
+            free[r] += size[r];
+        }
     }
 }

@@ -208,18 +208,25 @@ final class Packing {
 
     /** The open bins that the pod may use: all of them in a small problem, and the next few in a large one. */
     List<Bin> optionsFor(PackedPod pod) {
-        List<Bin> options = new ArrayList<>();
         int count = bins.size();
+        List<Bin> options = new ArrayList<>(Math.min(count, WINDOW));
         int start = count > WINDOW ? cursor % count : 0;
-        for (int step = 0; step < count && options.size() < WINDOW; step++) {
-            int index = start + step < count ? start + step : start + step - count;
-            if (open.get(index) && pod.mayUse(bins.get(index).slot)) {
-                options.add(bins.get(index));
+        addOptions(pod, start, count, options);
+        addOptions(pod, 0, start, options);
+        work += options.size() + 10;
+        return options;
+    }
+
+    private void addOptions(PackedPod pod, int from, int to, List<Bin> options) {
+        for (int index = open.nextSetBit(from);
+                index >= 0 && index < to && options.size() < WINDOW;
+                index = open.nextSetBit(index + 1)) {
+            Bin bin = bins.get(index);
+            if (pod.mayUse(bin.slot)) {
+                options.add(bin);
                 cursor = index + 1;
             }
         }
-        work += options.size() + 10;
-        return options;
     }
 
     /**

@@ -113,7 +113,12 @@ final class Packing {
     }
 
     boolean mayAdd(Problem.Host offer) {
-        return IntStream.range(0, spare.length).allMatch(r -> offer.capacity()[r] <= allowances[offer.pool()][r]);
+        for (int r = 0; r < spare.length; r++) {
+            if (offer.capacity()[r] > allowances[offer.pool()][r]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     int mark() {

@@ -1,0 +1,309 @@
+package io.skewctl.core.plan.consolidate.packing;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks for the cheapest new nodes that hold some pods. A search fills thousands of nodes, so pods are their positions in
+ * the list, and sizes lie in one array.
+ */
+final class CheapestCover {
+    private static final int MOST_OFFERS_TRIED = 12;
+
+    private final List<PackedPod> pods;
+    private final int[] all;
+    private final int resources;
+
+    /** By pod and then resource. */
+    private final long[] sizes;
+
+    private final double[] volumes;
+
+    /** By pod, which of the pods' distinct sets of slots it has. */
+    private final int[] reaches;
+
+    private final boolean[] hasConflicts;
+
+    /** By rising cost, and only one of those that are alike to the pods. */
+    private final List<Option> options = new ArrayList<>();
+
+    /** By resource, the least that one unit of room costs. */
+    private final double[] rates;
+
+    /** Scratch space for one node. */
+    private final long[] free;
+
+    private final int[] taken;
+
+    /** A new node, not yet added, with the pods that it would take. */
+    record NewNode(int slot, List<PackedPod> pods) {}
+
+    /** An offer. {@code suits} is by reach, and {@code charge} is its cost with what one more node counts for. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Option(int slot, long[] room, double cost, double charge, boolean[] suits) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Load(Option option, int[] pods, double volume) {
+        double price() {
+            return option.charge() / volume;
+        }
+    }
+
+    /** {@code types} are by rising cost. Each is the slots of offers that differ only in labels. */
+    CheapestCover(Problem problem, List<PackedPod> pods, List<List<Integer>> types, double perNode) {
+        this.pods = pods;
+        all = IntStream.range(0, pods.size()).toArray();
+        resources = problem.resources();
+        sizes = new long[all.length * resources];
+        volumes = new double[all.length];
+        reaches = new int[all.length];
+        hasConflicts = new boolean[all.length];
+        List<BitSet> distinct = new ArrayList<>();
+        for (int pod : all) {
+            Problem.Kind kind = pods.get(pod).kind;
+            System.arraycopy(kind.size(), 0, sizes, pod * resources, resources);
+            volumes[pod] = pods.get(pod).volume;
+            hasConflicts[pod] = !kind.conflicts().isEmpty();
+            if (!distinct.contains(kind.slots())) {
+                distinct.add(kind.slots());
+            }
+            reaches[pod] = distinct.indexOf(kind.slots());
+        }
+        types.forEach(type -> addOptions(problem, type, distinct, perNode));
+        rates = new double[resources];
+        Arrays.fill(rates, Double.MAX_VALUE);
+        for (Option option : options) {
+            for (int r = 0; r < resources; r++) {
+                rates[r] = Math.min(rates[r], option.charge() / Math.max(1, option.room()[r]));
+            }
+        }
+        free = new long[resources];
+        taken = new int[all.length];
+    }
+
+    private void addOptions(Problem problem, List<Integer> type, List<BitSet> distinct, double perNode) {
+        int first = options.size();
+        for (int slot : type) {
+            boolean[] suits = new boolean[distinct.size()];
+            boolean useful = false;
+            for (int reach = 0; reach < suits.length; reach++) {
+                suits[reach] = distinct.get(reach).get(slot);
+                useful |= suits[reach];
+            }
+            for (int other = first; other < options.size() && useful; other++) {
+                useful = !Arrays.equals(suits, options.get(other).suits());
+            }
+            if (useful) {
+                Problem.Host host = problem.host(slot);
+                options.add(new Option(slot, host.room(), host.cost(), host.cost() + perNode, suits));
+            }
+        }
+    }
+
+    /**
+     * Starts with each of the most promising offers in turn, and takes the best value for whatever that one cannot hold.
+     * Empty unless it finds {@code fewestNodes} or more for less than the budget.
+     */
+    Optional<List<NewNode>> find(double budget, int fewestNodes) {
+        if (leastFor(all) >= budget) {
+            return Optional.empty();
+        }
+        List<Load> firsts = new ArrayList<>();
+        options.forEach(option -> firsts.add(fill(option, all)));
+        firsts.removeIf(load -> load.pods().length == 0);
+        firsts.sort(Comparator.comparingDouble(Load::price));
+        Set<Double> prices = new HashSet<>();
+        List<Load> best = null;
+        double least = budget;
+        for (Load first : firsts) {
+            // Offers at one price are mostly one type in several zones.
+            if (prices.add(first.option().cost()) && prices.size() <= MOST_OFFERS_TRIED) {
+                List<Load> cover = cover(first, least);
+                if (cover != null && cost(split(cover, fewestNodes)) < least) {
+                    best = cover;
+                    least = cost(best);
+                }
+            }
+        }
+        return Optional.ofNullable(best)
+                .map(loads -> loads.stream().map(this::toNode).toList());
+    }
+
+    private NewNode toNode(Load load) {
+        return new NewNode(
+                load.option().slot(),
+                Arrays.stream(load.pods()).mapToObj(pods::get).toList());
+    }
+
+    private @Nullable List<Load> cover(Load first, double budget) {
+        List<Load> cover = new ArrayList<>();
+        int[] left = all;
+        while (left.length > 0) {
+            Load load = cover.isEmpty() ? first : fill(first.option(), left);
+            load = load.pods().length > 0 ? load : bestValue(left);
+            if (load == null) {
+                return null;
+            }
+            cover.add(downsize(load));
+            left = without(left, load.pods());
+            if (cost(cover) + leastFor(left) >= budget) {
+                return null;
+            }
+        }
+        return cover;
+    }
+
+    /** Both are in ascending order. */
+    private static int[] without(int[] some, int[] gone) {
+        int[] left = new int[some.length - gone.length];
+        for (int at = 0, passed = 0; at < some.length; at++) {
+            if (passed < gone.length && gone[passed] == some[at]) {
+                passed++;
+            } else {
+                left[at - passed] = some[at];
+            }
+        }
+        return left;
+    }
+
+    /** The offer that takes most of the pods for the money. */
+    private @Nullable Load bestValue(int[] some) {
+        double whole = volume(some);
+        Load best = null;
+        for (Option option : options) {
+            if (best != null && option.charge() / whole > best.price()) {
+                break;
+            }
+            Load load = fill(option, some);
+            best = load.pods().length > 0 && (best == null || load.price() < best.price()) ? load : best;
+        }
+        return best;
+    }
+
+    private Load fill(Option option, int[] some) {
+        System.arraycopy(option.room(), 0, free, 0, resources);
+        boolean[] suits = option.suits();
+        int count = 0;
+        for (int pod : some) {
+            if (suits[reaches[pod]] && fits(pod) && !(hasConflicts[pod] && conflicts(pod, count))) {
+                for (int r = 0; r < resources; r++) {
+                    free[r] -= sizes[pod * resources + r];
+                }
+                taken[count++] = pod;
+            }
+        }
+        return load(option, Arrays.copyOf(taken, count));
+    }
+
+    private boolean fits(int pod) {
+        for (int r = 0; r < resources; r++) {
+            long size = sizes[pod * resources + r];
+            if (size > free[r] && size > 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** With any of the first {@code count} that are taken. */
+    private boolean conflicts(int pod, int count) {
+        BitSet conflicts = pods.get(pod).kind.conflicts();
+        for (int at = 0; at < count; at++) {
+            if (conflicts.get(pods.get(taken[at]).kind.id())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The cheapest offer that holds the same pods. */
+    private Load downsize(Load load) {
+        long[] total = total(load.pods());
+        for (Option option : options) {
+            if (holds(option, total, load.pods())) {
+                return new Load(option, load.pods(), load.volume());
+            }
+        }
+        return load;
+    }
+
+    private boolean holds(Option option, long[] total, int[] some) {
+        for (int r = 0; r < resources; r++) {
+            if (total[r] > option.room()[r]) {
+                return false;
+            }
+        }
+        for (int pod : some) {
+            if (!option.suits()[reaches[pod]]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Halves the fullest loads until there are nodes enough, and returns the same list. */
+    private List<Load> split(List<Load> loads, int fewestNodes) {
+        while (loads.size() < fewestNodes) {
+            loads.sort(Comparator.comparingDouble(Load::volume));
+            Load fullest = loads.remove(loads.size() - 1);
+            List<IntStream.Builder> halves = List.of(IntStream.builder(), IntStream.builder());
+            double[] held = new double[2];
+            for (int pod : fullest.pods()) {
+                int half = held[0] <= held[1] ? 0 : 1;
+                halves.get(half).add(pod);
+                held[half] += volumes[pod];
+            }
+            halves.forEach(half ->
+                    loads.add(downsize(load(fullest.option(), half.build().toArray()))));
+        }
+        return loads;
+    }
+
+    /** No new nodes hold the pods for less. */
+    private double leastFor(int[] some) {
+        long[] total = total(some);
+        double least = 0;
+        for (int r = 0; r < resources; r++) {
+            least = Math.max(least, total[r] * rates[r]);
+        }
+        return least;
+    }
+
+    private long[] total(int[] some) {
+        long[] total = new long[resources];
+        for (int pod : some) {
+            for (int r = 0; r < total.length; r++) {
+                total[r] += sizes[pod * total.length + r];
+            }
+        }
+        return total;
+    }
+
+    private Load load(Option option, int[] some) {
+        return new Load(option, some, volume(some));
+    }
+
+    private double volume(int[] some) {
+        double volume = 0;
+        for (int pod : some) {
+            volume += volumes[pod];
+        }
+        return volume;
+    }
+
+    private static double cost(List<Load> cover) {
+        double cost = 0;
+        for (Load load : cover) {
+            cost += load.option().charge();
+        }
+        return cost;
+    }
+}

@@ -15,9 +15,11 @@ import io.skewctl.core.report.Step;
 import io.skewctl.core.testing.ClusterBuilder;
 import io.skewctl.core.testing.NodeBuilder;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NodeReplacementTest {
     private static final String CATALOG = """
@@ -238,6 +240,40 @@ class NodeReplacementTest {
         assertThat(plan(cluster, CONSOLIDATE + "consolidate: {rates: {cpu: 0.04}}")
                         .steps())
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
+    void newNodesThatProveTooTightGetALittleMoreRoom(int seed) {
+        String catalog = """
+                instanceType,cpu,memoryGiB,pricePerHour,maxPods,arch
+                m7g.2xlarge,8,32,0.3264,58,arm64
+                m6g.large,2,8,0.05,58,arm64
+                m6g.2xlarge,8,32,0.2,58,arm64
+                """;
+        ClusterBuilder cluster = new ClusterBuilder()
+                .object("{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: x}, spec: {template: {spec: {"
+                        + "taints: [{key: dedicated, value: x, effect: NoSchedule}]}}}}");
+        Random random = new Random(seed);
+        for (int node = 0; node < 8; node++) {
+            String name = "x" + node;
+            cluster.node(name, n -> karpenter(n, "on-demand"));
+            // Each node is just under half full, so that four new ones hold the pods with nothing to spare.
+            for (int left = 3950, pod = 0; left > 0; pod++) {
+                int cpu = left < 900 ? left : 300 + random.nextInt(300);
+                left -= cpu;
+                cluster.deployment(
+                        "shop/" + name + "-" + pod,
+                        p -> p.requests(cpu + "m", "100Mi")
+                                .spec("tolerations: [{key: dedicated, operator: Exists}]")
+                                .on(name));
+            }
+        }
+
+        Plan plan = load(cluster, CONSOLIDATE, "", catalog).plan(new PlanOptions());
+
+        // Four large nodes and a small one. Keeping an old node for the last few pods would cost 1.13.
+        assertThat(plan.summary().hourlyCostAfter()).isLessThanOrEqualTo(0.85);
     }
 
     @Test

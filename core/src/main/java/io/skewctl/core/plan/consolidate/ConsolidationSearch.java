@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Finds the cheapest changes to one group's nodes that hold in the simulation. It removes fewer nodes than the packing model
  * proposes until they hold, and then tries for more. */
@@ -71,8 +70,7 @@ final class ConsolidationSearch {
     /** Leaves the draft as it was. */
     Outcome run() {
         limit = draft.simulation().work() + draft.policy().budget().consolidation();
-        boolean limited = Stream.concat(proposal.free.stream(), proposal.targeted.stream())
-                        .anyMatch(solution -> solution.moves().size() > allowance)
+        boolean limited = proposal.all().anyMatch(solution -> solution.moves().size() > allowance)
                 || Removal.evictions(proposal.likelyRemovals()) > allowance;
         if (limited) {
             shrink(bestPortion(), false);
@@ -93,13 +91,9 @@ final class ConsolidationSearch {
         deletion = best.changes();
 
         // New nodes must do clearly better than that, and get an effort of their own.
-        if (Stream.concat(proposal.free.stream(), proposal.targeted.stream()).anyMatch(ConsolidationSearch::adds)) {
-            limit = draft.simulation().work() + draft.policy().budget().consolidation();
-            shrinkAll(proposal.free, false, true);
-            if (!best.changes().add().isEmpty()) {
-                best.changes().add().forEach(unwanted -> tryFor(best.changes().without(unwanted)));
-                grow(emptiestFirst);
-            }
+        if (proposal.all().anyMatch(ConsolidationSearch::adds)) {
+            replace(proposal.free, emptiestFirst);
+            replace(proposal.roomier, emptiestFirst);
             shrinkAll(proposal.targeted, true, true);
             deletion = best.changes().add().isEmpty() ? best.changes() : deletion;
         }
@@ -107,6 +101,16 @@ final class ConsolidationSearch {
             loosen();
         }
         return best;
+    }
+
+    private void replace(List<Solution> solutions, List<Integer> emptiestFirst) {
+        limit = draft.simulation().work() + draft.policy().budget().consolidation();
+        NodeChanges before = best.changes();
+        shrinkAll(solutions, false, true);
+        if (!best.changes().equals(before)) {
+            best.changes().add().forEach(unwanted -> tryFor(best.changes().without(unwanted)));
+            grow(emptiestFirst);
+        }
     }
 
     /** The best changes that {@link #run} found among those that add no node. */

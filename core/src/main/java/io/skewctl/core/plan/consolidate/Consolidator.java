@@ -50,7 +50,8 @@ public final class Consolidator {
             PackingProposal proposal = new PackingProposal(
                     grouping.group(members, promised),
                     trial.policy().steer(),
-                    trial.policy().budget());
+                    trial.policy().budget(),
+                    !trial.isFirst());
             proposal.needs()
                     .forEach((offer, count) -> promised.addAll(Collections.nCopies(
                             count.intValue(), proposal.group.offers().get(offer).node())));

@@ -8,6 +8,7 @@ import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.plan.consolidate.packing.Problem;
 import io.skewctl.core.plan.consolidate.packing.Solution;
 import io.skewctl.core.plan.consolidate.packing.Solver;
+import io.skewctl.core.plan.consolidate.packing.SpareRoom;
 import io.skewctl.core.plan.drain.NodeChanges;
 import io.skewctl.core.policy.SearchBudget;
 import io.skewctl.core.report.Steer;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -30,16 +32,22 @@ final class PackingProposal {
     /** kube-scheduler leaves a little room unused on every node. A large group is slow to simulate, so allow for that at once. */
     private static final double FRAGMENTATION = 0.03;
 
+    /** The shares of room that a small group tries to leave free when new nodes prove too tight. */
+    private static final List<Double> SPARE_ROOM = List.of(0.01, FRAGMENTATION, 0.08);
+
     final NodeGroup group;
     /** For the scheduler to place, the most promising first. */
     final List<Solution> free = new ArrayList<>();
     /** To be steered pod by pod. */
     final List<Solution> targeted = new ArrayList<>();
+    /** The free ones with a little more bought, the cheapest first. */
+    final List<Solution> roomier = new ArrayList<>();
 
     private final Solver best;
     private final Map<Integer, List<NodeChanges.NewNode>> newNodes = new TreeMap<>();
 
-    PackingProposal(NodeGroup group, Steer steer, SearchBudget budget) {
+    /** It is {@code wary} once the verifier has rejected a draft. */
+    PackingProposal(NodeGroup group, Steer steer, SearchBudget budget, boolean wary) {
         this.group = group;
         Problem problem = group.problem();
         boolean large = problem.nodes().size() > budget.largeGroup();
@@ -71,7 +79,28 @@ final class PackingProposal {
                 targeted.add(repacked);
             }
         }
+        if (!large) {
+            addSpareRoom(wary);
+        }
         best = solver;
+    }
+
+    /** A wary proposal also drops a solution whose new nodes leave next to nothing free. */
+    private void addSpareRoom(boolean wary) {
+        for (Solution tight : List.copyOf(free)) {
+            List<Optional<Solution>> variants = SPARE_ROOM.stream()
+                    .map(share -> SpareRoom.add(group.problem(), tight, share))
+                    .toList();
+            if (wary && variants.get(0).isPresent()) {
+                free.remove(tight);
+            }
+            variants.stream().flatMap(Optional::stream).distinct().forEach(roomier::add);
+        }
+        roomier.sort(Comparator.comparingDouble(Solution::cost));
+    }
+
+    Stream<Solution> all() {
+        return Stream.of(free, targeted, roomier).flatMap(List::stream);
     }
 
     /** Every node that may go, the best first. */
@@ -101,20 +130,15 @@ final class PackingProposal {
     double expectedSaving() {
         double now =
                 group.problem().nodes().stream().mapToDouble(Problem.Host::cost).sum();
-        return now
-                - Stream.concat(free.stream(), targeted.stream())
-                        .mapToDouble(Solution::cost)
-                        .min()
-                        .orElse(now);
+        return now - all().mapToDouble(Solution::cost).min().orElse(now);
     }
 
     /** How many nodes of each offer some solution adds. */
     SortedMap<Integer, Long> needs() {
         SortedMap<Integer, Long> needs = new TreeMap<>();
-        Stream.concat(free.stream(), targeted.stream())
-                .forEach(solution -> solution.added().stream()
-                        .collect(Collectors.groupingBy(offer -> offer, Collectors.counting()))
-                        .forEach((offer, count) -> needs.merge(offer, count, Math::max)));
+        all().forEach(solution -> solution.added().stream()
+                .collect(Collectors.groupingBy(offer -> offer, Collectors.counting()))
+                .forEach((offer, count) -> needs.merge(offer, count, Math::max)));
         return needs;
     }
 

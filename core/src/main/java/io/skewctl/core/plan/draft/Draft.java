@@ -152,6 +152,11 @@ public final class Draft {
         return resolvedSteps.isEmpty() && first;
     }
 
+    /** Whether no earlier draft has ruled anything out. */
+    public boolean isFirst() {
+        return first;
+    }
+
     /** The node of the latest step, of which there must be one. */
     public String lastNode() {
         return name(resolvedSteps.get(resolvedSteps.size() - 1).node());

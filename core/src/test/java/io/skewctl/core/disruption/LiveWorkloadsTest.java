@@ -31,13 +31,27 @@ class LiveWorkloadsTest {
     @ParameterizedTest
     @CsvSource({"OrderedReady, 1 2", "Parallel, 1 1"})
     void noWaveGoesUpTheOrdinalsOfAnOrderedSet(String policy, String waves) {
-        cluster.statefulSet(
-                        "shop/db",
-                        p -> p.controller("podManagementPolicy: " + policy).on("n1", 2))
-                .budget("shop/db", "maxUnavailable: 2");
+        cluster.object(
+                        "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, namespace: shop}, spec: {replicas: 2,"
+                                + " podManagementPolicy: " + policy + "}}")
+                .object(
+                        "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: db, namespace: shop}, spec:"
+                                + " {maxUnavailable: 2, selector: {}}}");
+        // The larger pod goes first, although its ordinal is the lower.
+        pod("db-0", "StatefulSet", "db", "new", "n1", "2");
+        pod("db-1", "StatefulSet", "db", "new", "n1", "100m");
 
         assertThat(Planning.evictions(drain()).stream().map(step -> Integer.toString(step.wave())))
                 .containsExactly(waves.split(" "));
+    }
+
+    @Test
+    void aDrainGoesDownTheOrdinalsInOneWave() {
+        cluster.statefulSet("shop/db", p -> p.on("n1", 3)).budget("shop/db", "maxUnavailable: 3");
+
+        assertThat(Planning.evictions(drain()))
+                .extracting(step -> step.wave() + " " + step.pod())
+                .containsExactly("1 shop/db-2", "1 shop/db-1", "1 shop/db-0");
     }
 
     @Test
@@ -123,12 +137,16 @@ class LiveWorkloadsTest {
     }
 
     private void pod(String name, String kind, String owner, String revision, String node) {
-        cluster.object(
-                "{apiVersion: v1, kind: Pod, metadata: {name: " + name
-                        + ", namespace: shop, labels: {controller-revision-hash: " + revision
-                        + "}, ownerReferences: [{apiVersion: apps/v1, kind: " + kind + ", name: " + owner
-                        + ", controller: true}]}, spec: {nodeName: " + node
-                        + ", containers: [{name: app}]}, status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}}");
+        pod(name, kind, owner, revision, node, "0");
+    }
+
+    private void pod(String name, String kind, String owner, String revision, String node, String cpu) {
+        cluster.object("{apiVersion: v1, kind: Pod, metadata: {name: " + name
+                + ", namespace: shop, labels: {controller-revision-hash: " + revision
+                + "}, ownerReferences: [{apiVersion: apps/v1, kind: " + kind + ", name: " + owner
+                + ", controller: true}]}, spec: {nodeName: " + node
+                + ", containers: [{name: app, resources: {requests: {cpu: " + cpu
+                + "}}}]}, status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}}");
     }
 
     private Plan drain() {

@@ -134,11 +134,14 @@ public final class NodeDrainer {
         Comparator<PlacedPod> first = targets.isEmpty()
                 ? Comparator.comparingDouble(pod -> -sizes.of(pod))
                 : Comparator.comparingInt(pod -> targets.getOrDefault(pod.pod(), -1));
+        // A wave may go down the ordinals of an OrderedReady StatefulSet, but not up.
+        ToIntFunction<PlacedPod> downwards = pod ->
+                placement.snapshot().isOrderedReady(pod.pod()) ? -pod.pod().ordinal() : 0;
         List<PlacedPod> pods = nodes.stream()
                 .mapToObj(placement::podsToEvict)
                 .flatMap(List::stream)
                 .filter(PlacedPod::isBoundInSnapshot)
-                .sorted(first.thenComparing(PlacedPod.BY_NAME))
+                .sorted(first.thenComparingInt(downwards).thenComparing(PlacedPod.BY_NAME))
                 .toList();
         // A pod that must run beside another can only follow it.
         Map<PodClass, Integer> depths = new RequiredAffinity(placement, nodes).depths(pods);

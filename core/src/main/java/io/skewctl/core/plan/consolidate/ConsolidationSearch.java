@@ -47,11 +47,15 @@ final class ConsolidationSearch {
     private final int[] podsToEvict;
 
     private long limit;
-    private Outcome best = new Outcome(NodeChanges.NONE, List.of(), List.of());
+    private Outcome best = new Outcome(NodeChanges.NONE, NodeDrainer.Order.LOOSE, List.of(), List.of());
     private NodeChanges deletion = NodeChanges.NONE;
 
     /** {@code resolvedSteps} carry the changes out if there are no failures. */
-    record Outcome(NodeChanges changes, List<ResolvedStep> resolvedSteps, List<NodeDrainer.Failure> failures) {}
+    record Outcome(
+            NodeChanges changes,
+            NodeDrainer.Order order,
+            List<ResolvedStep> resolvedSteps,
+            List<NodeDrainer.Failure> failures) {}
 
     ConsolidationSearch(Draft draft, PackingProposal proposal, int allowance) {
         this.allowance = allowance;
@@ -290,6 +294,9 @@ final class ConsolidationSearch {
         if (best.changes().targets().isEmpty()
                 && draft.simulation().work() < limit + draft.policy().budget().consolidation()) {
             Outcome loose = rehearse(best.changes(), NodeDrainer.Order.LOOSE);
+            if (!loose.failures().isEmpty() && best.order() == NodeDrainer.Order.STRICT) {
+                loose = rehearse(best.changes(), NodeDrainer.Order.FINE);
+            }
             best = loose.failures().isEmpty() ? loose : best;
         }
     }
@@ -323,6 +330,6 @@ final class ConsolidationSearch {
             failures = List.of(new NodeDrainer.Failure(
                     node, node == broken.node() ? broken.pod() : null, Blockers.uncertain(breaks.obstacle())));
         }
-        return new Outcome(changes, resolvedSteps, failures);
+        return new Outcome(changes, order, resolvedSteps, failures);
     }
 }

@@ -50,6 +50,8 @@ public final class NodeDrainer {
         LOOSE(0),
         /** Before any pod of less than half the size. */
         BANDED(1),
+        /** Before any pod that is smaller by more than a few percent. */
+        FINE(16),
         /** Before any smaller pod. */
         STRICT(1000);
 

@@ -1,11 +1,14 @@
 package io.skewctl.core.plan.consolidate.packing;
 
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -30,7 +33,8 @@ final class CheapestCover {
     /** By pod, which of the pods' distinct sets of slots it has. */
     private final int[] reaches;
 
-    private final boolean[] hasConflicts;
+    /** By pod, the number of its kind. */
+    private final int[] kinds;
 
     /** By rising cost, and only one of those that are alike to the pods. */
     private final List<Option> options = new ArrayList<>();
@@ -38,10 +42,14 @@ final class CheapestCover {
     /** By resource, the least that one unit of room costs. */
     private final double[] rates;
 
+    /** By the pods that are left. Covers that start differently often leave the same ones, such as those of other zones. */
+    private final Map<IntBuffer, Load> bestValues = new HashMap<>();
+
     /** Scratch space for one node. */
     private final long[] free;
 
     private final int[] taken;
+    private final BitSet takenKinds = new BitSet();
 
     /** A new node, not yet added, with the pods that it would take. */
     record NewNode(int slot, List<PackedPod> pods) {}
@@ -65,13 +73,13 @@ final class CheapestCover {
         sizes = new long[all.length * resources];
         volumes = new double[all.length];
         reaches = new int[all.length];
-        hasConflicts = new boolean[all.length];
+        kinds = new int[all.length];
         List<BitSet> distinct = new ArrayList<>();
         for (int pod : all) {
             Problem.Kind kind = pods.get(pod).kind;
             System.arraycopy(kind.size(), 0, sizes, pod * resources, resources);
             volumes[pod] = pods.get(pod).volume;
-            hasConflicts[pod] = !kind.conflicts().isEmpty();
+            kinds[pod] = kind.id();
             if (!distinct.contains(kind.slots())) {
                 distinct.add(kind.slots());
             }
@@ -148,7 +156,9 @@ final class CheapestCover {
         int[] left = all;
         while (left.length > 0) {
             Load load = cover.isEmpty() ? first : fill(first.option(), left);
-            load = load.pods().length > 0 ? load : bestValue(left);
+            if (load.pods().length == 0) {
+                load = bestValues.computeIfAbsent(IntBuffer.wrap(left), some -> bestValue(some.array()));
+            }
             if (load == null) {
                 return null;
             }
@@ -191,13 +201,22 @@ final class CheapestCover {
     private Load fill(Option option, int[] some) {
         System.arraycopy(option.room(), 0, free, 0, resources);
         boolean[] suits = option.suits();
+        takenKinds.clear();
         int count = 0;
+        // Replicas mostly follow each other, and what refuses one refuses the next.
+        int refused = -1;
         for (int pod : some) {
-            if (suits[reaches[pod]] && fits(pod) && !(hasConflicts[pod] && conflicts(pod, count))) {
+            if (!suits[reaches[pod]] || kinds[pod] == refused) {
+                continue;
+            }
+            if (fits(pod) && !pods.get(pod).kind.conflicts().intersects(takenKinds)) {
                 for (int r = 0; r < resources; r++) {
                     free[r] -= sizes[pod * resources + r];
                 }
                 taken[count++] = pod;
+                takenKinds.set(kinds[pod]);
+            } else {
+                refused = kinds[pod];
             }
         }
         return load(option, Arrays.copyOf(taken, count));
@@ -211,17 +230,6 @@ final class CheapestCover {
             }
         }
         return true;
-    }
-
-    /** With any of the first {@code count} that are taken. */
-    private boolean conflicts(int pod, int count) {
-        BitSet conflicts = pods.get(pod).kind.conflicts();
-        for (int at = 0; at < count; at++) {
-            if (conflicts.get(pods.get(taken[at]).kind.id())) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** The cheapest offer that holds the same pods. */

@@ -61,6 +61,29 @@ class LargePodsTest {
         assertThat(plan.costs().gapPercent()).isZero();
     }
 
+    /** Only two nodes have room for a large pod, so both large ones must go before any other. */
+    @Test
+    void podsOfAlmostOneSizeShareWavesWhereLargerOnesMustGoFirst() {
+        ClusterBuilder cluster =
+                new ClusterBuilder().node("s1", n -> n.cpu("16")).node("s2", n -> n.cpu("16"));
+        for (int i = 0; i < 6; i++) {
+            String node = "t" + i;
+            String taken = i < 2 ? "12100m" : "13800m";
+            cluster.node(node, n -> n.cpu("16"))
+                    .barePods("other/" + node, p -> p.request("cpu", taken).on(node));
+        }
+        for (String cpu : List.of("3800m", "2110m", "2100m")) {
+            cluster.deployment("shop/app" + cpu, p -> p.request("cpu", cpu).on("s1", "s2"))
+                    .budget("shop/app" + cpu, "maxUnavailable: 1");
+        }
+        Plan plan = Planning.plan(cluster, "goals: [consolidate]");
+
+        assertThat(Planning.nodes(plan, "remove")).containsExactlyInAnyOrder("s1", "s2");
+        assertThat(Planning.evictions(plan))
+                .extracting(step -> step.wave() + " " + step.pod().substring(8, 13))
+                .containsExactly("1 3800m", "2 3800m", "2 2110m", "2 2100m", "3 2110m", "3 2100m");
+    }
+
     /** The emptiest node has the most pods, and the node with the fewest is in another group. */
     private static ClusterBuilder uneven() {
         return new ClusterBuilder()

@@ -20,6 +20,11 @@ public final class PoolBudgets {
     private final Map<String, BitSet> members = new HashMap<>();
     private final BitSet unavailable;
 
+    /** A drain asks for every pod in every wave. */
+    private final Map<PoolState, Integer> allowances = new HashMap<>();
+
+    private record PoolState(String pool, String reason, int size, int unavailable) {}
+
     public PoolBudgets(Placement placement) {
         this.placement = placement;
         unavailable = placement.nodes().where(node -> !node.ready() || node.terminating());
@@ -46,16 +51,20 @@ public final class PoolBudgets {
         nodes.and(placement.present());
         int size = nodes.cardinality();
         nodes.and(unavailable);
-        NodePool known = placement.snapshot().nodePools().get(pool);
+        return allowances.computeIfAbsent(new PoolState(pool, reason, size, nodes.cardinality()), this::allowed);
+    }
+
+    private int allowed(PoolState state) {
+        NodePool known = placement.snapshot().nodePools().get(state.pool());
         List<NodePool.Budget> budgets = known == null ? List.of(NodePool.Budget.DEFAULT) : known.budgets();
         // One schedule that does not parse stops Karpenter for every reason.
         if (!budgets.stream().allMatch(budget -> valid.computeIfAbsent(budget, NodePool.Budget::isValid))) {
             return 0;
         }
         return budgets.stream()
-                .filter(budget -> budget.reasons().isEmpty() || budget.reasons().contains(reason))
-                .mapToInt(budget -> allowed(budget, size))
-                .map(count -> Math.max(0, count - nodes.cardinality()))
+                .filter(budget -> budget.reasons().isEmpty() || budget.reasons().contains(state.reason()))
+                .mapToInt(budget -> allowed(budget, state.size()))
+                .map(count -> Math.max(0, count - state.unavailable()))
                 .min()
                 .orElse(Integer.MAX_VALUE);
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -23,11 +24,12 @@ import org.apache.commons.io.input.BOMInputStream;
 record Sheet(Line header, List<Line> body, char separator) {
 
     private static final int MOST_BYTES = 16 << 20;
+    private static final Pattern NOT_PLAIN = Pattern.compile("[^a-z0-9]");
 
     record Line(long number, List<String> cells) {
 
         boolean names(String column) {
-            return cells.stream().anyMatch(cell -> plain(cell).equals(plain(column)));
+            return cells.stream().map(Sheet::plain).anyMatch(plain(column)::equals);
         }
     }
 
@@ -52,7 +54,7 @@ record Sheet(Line header, List<Line> body, char separator) {
 
     /** A heading or a keyword, without the letter case, spaces and punctuation in which typists differ. */
     static String plain(String name) {
-        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+        return NOT_PLAIN.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
     }
 
     static String text(String file, InputStream source) throws IOException {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,6 +35,11 @@ final class NodeReplacement {
 
     private final Map<Integer, List<Integer>> typeOf = new HashMap<>();
     private double perNode;
+
+    /** Each pass asks again about every set of nodes that has not changed. */
+    private final Map<Question, Optional<List<CheapestCover.NewNode>>> covers = new HashMap<>();
+
+    private record Question(List<PackedPod> pods, BitSet types, double perNode, double budget, int fewestNodes) {}
 
     NodeReplacement(Packing packing) {
         this.packing = packing;
@@ -150,14 +156,20 @@ final class NodeReplacement {
     }
 
     private Optional<List<CheapestCover.NewNode>> cheapestCover(List<PackedPod> pods, double budget) {
-        List<List<Integer>> affordable = new ArrayList<>();
-        for (List<Integer> type : types) {
-            Problem.Host host = problem.host(type.get(0));
-            if (host.cost() + perNode < budget && packing.mayAdd(host)) {
-                affordable.add(type);
-            }
+        BitSet affordable = new BitSet();
+        for (int type = 0; type < types.size(); type++) {
+            Problem.Host host = problem.host(types.get(type).get(0));
+            affordable.set(type, host.cost() + perNode < budget && packing.mayAdd(host));
         }
-        return new CheapestCover(problem, pods, affordable, perNode).find(budget, packing.missingNodes());
+        int fewestNodes = packing.missingNodes();
+        return covers.computeIfAbsent(
+                new Question(List.copyOf(pods), affordable, perNode, budget, fewestNodes),
+                unused -> new CheapestCover(
+                                problem,
+                                pods,
+                                affordable.stream().mapToObj(types::get).toList(),
+                                perNode)
+                        .find(budget, fewestNodes));
     }
 
     private boolean add(List<CheapestCover.NewNode> cover) {

@@ -15,7 +15,7 @@ node:
     name: ${name}
     annotations: {volumes.kubernetes.io/controller-managed-attach-detach: "true"}
     labels:
-      kubernetes.io/arch: arm64
+      kubernetes.io/arch: ${arch}
       kubernetes.io/hostname: ${name}
       kubernetes.io/os: linux
       node.kubernetes.io/instance-type: ${type}
@@ -31,7 +31,7 @@ node:
       - {type: DiskPressure, status: "False", reason: KubeletHasNoDiskPressure, lastHeartbeatTime: "2026-03-02T12:00:00Z"}
       - {type: PIDPressure, status: "False", reason: KubeletHasSufficientPID, lastHeartbeatTime: "2026-03-02T12:00:00Z"}
       - {type: Ready, status: "True", reason: KubeletReady, lastHeartbeatTime: "2026-03-02T12:00:00Z"}
-    nodeInfo: {architecture: arm64, operatingSystem: linux, kubeletVersion: v1.34.1, containerRuntimeVersion: "containerd://2.1.4"}
+    nodeInfo: {architecture: "${arch}", operatingSystem: linux, kubeletVersion: v1.34.1, containerRuntimeVersion: "containerd://2.1.4"}
 nodeImage:
   names: ["registry.example.com/${app}@sha256:${digest}", "registry.example.com/${app}:1.4.2"]
   sizeBytes: "#{imageBytes}"
@@ -233,25 +233,33 @@ statefulPod:
     ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: "${app}", uid: "${ownerUid}", controller: true}]
   spec:
     volumes: [{name: data, persistentVolumeClaim: {claimName: "data-${app}-${ordinal}"}}]
+logTemplate:
+  spec:
+    volumeClaimTemplates:
+      - metadata: {name: log}
+        spec: {accessModes: [ReadWriteOnce], storageClassName: gp3, resources: {requests: {storage: 20Gi}}}
+logVolume:
+  spec:
+    volumes: [{name: log, persistentVolumeClaim: {claimName: "log-${app}-${ordinal}"}}]
 claim:
   apiVersion: v1
   kind: PersistentVolumeClaim
   metadata:
-    name: data-${app}-${ordinal}
+    name: ${claim}
     namespace: ${namespace}
     annotations: {pv.kubernetes.io/bind-completed: "yes"}
-  spec: {accessModes: [ReadWriteOnce], storageClassName: gp3, volumeName: "pvc-${app}-${ordinal}", resources: {requests: {storage: 20Gi}}}
+  spec: {accessModes: [ReadWriteOnce], storageClassName: gp3, volumeName: "pvc-${claim}", resources: {requests: {storage: 20Gi}}}
   status: {phase: Bound}
 volume:
   apiVersion: v1
   kind: PersistentVolume
-  metadata: {name: "pvc-${app}-${ordinal}"}
+  metadata: {name: "pvc-${claim}"}
   spec:
     accessModes: [ReadWriteOnce]
     capacity: {storage: 20Gi}
     storageClassName: gp3
-    claimRef: {namespace: "${namespace}", name: "data-${app}-${ordinal}"}
-    csi: {driver: ebs.csi.aws.com, volumeHandle: "vol-${app}-${ordinal}"}
+    claimRef: {namespace: "${namespace}", name: "${claim}"}
+    csi: {driver: ebs.csi.aws.com, volumeHandle: "vol-${claim}"}
     nodeAffinity:
       required:
         nodeSelectorTerms: [{matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: ["${zone}"]}]}]
@@ -259,8 +267,8 @@ volume:
 attachment:
   apiVersion: storage.k8s.io/v1
   kind: VolumeAttachment
-  metadata: {name: "csi-${app}-${ordinal}"}
-  spec: {attacher: ebs.csi.aws.com, nodeName: "${node}", source: {persistentVolumeName: "pvc-${app}-${ordinal}"}}
+  metadata: {name: "csi-${claim}"}
+  spec: {attacher: ebs.csi.aws.com, nodeName: "${node}", source: {persistentVolumeName: "pvc-${claim}"}}
   status: {attached: true}
 storageClass:
   apiVersion: storage.k8s.io/v1

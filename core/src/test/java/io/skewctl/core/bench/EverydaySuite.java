@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Time on the shapes that ordinary clusters have. The targets are ratios to release 0.1.0. */
 final class EverydaySuite {
-    static final List<String> ROWS = List.of("stateful", "too-large", "open-pool", "own-sizes", "unlocks");
+    static final List<String> ROWS =
+            List.of("attach-limit", "stateful", "too-large", "open-pool", "open-pool-arm", "own-sizes", "unlocks");
     private static final String CONSOLIDATE = "--goal=consolidate";
+    private static final String NOT_OFFERED = "(t\\d.*|a1|c[134]|cc2|cr1|d2|g[23]s?|hs1|i2|m[1-4]|p[23]|r[34])\\..*";
 
     private final Bench bench;
     private final @Nullable Path beside;
@@ -34,19 +36,15 @@ final class EverydaySuite {
         Bench.printHeadings("Work", "Measured", "Beside", "Target", "Holds");
         for (String row : rows) {
             switch (row) {
-                case "stateful" -> stateful();
+                case "attach-limit" -> stateful(Layout.Shape.ATTACH_LIMIT, "two volumes");
+                case "stateful" -> stateful(Layout.Shape.STATEFUL, "one volume");
                 case "too-large" ->
                     compare(
                             "Default plan, 1,000 nodes, " + Layout.TOO_LARGE_PODS + " Pending pods",
                             5,
                             bench.cluster(Layout.Shape.TOO_LARGE, 1000));
-                case "open-pool" ->
-                    compare(
-                            "`consolidate`, 30 nodes, AWS's whole list",
-                            5,
-                            bench.cluster(Layout.Shape.OPEN_POOL, 30),
-                            CONSOLIDATE,
-                            "--catalog=" + awsList());
+                case "open-pool" -> openPool(Layout.Shape.OPEN_POOL, "amd64");
+                case "open-pool-arm" -> openPool(Layout.Shape.OPEN_POOL_ARM, "arm64");
                 case "own-sizes" ->
                     compare(
                             "`consolidate`, 1,000 nodes, each pod its own size",
@@ -60,14 +58,23 @@ final class EverydaySuite {
         }
     }
 
-    private void stateful() throws IOException, InterruptedException {
+    private void openPool(Layout.Shape shape, String arch) throws IOException, InterruptedException {
+        compare(
+                "`consolidate`, 30 " + arch + " nodes, AWS's whole list",
+                5,
+                bench.cluster(shape, 30),
+                CONSOLIDATE,
+                "--catalog=" + awsList());
+    }
+
+    private void stateful(Layout.Shape shape, String volumes) throws IOException, InterruptedException {
         Usage small = compare(
-                "`consolidate`, 300 nodes of StatefulSets",
+                "`consolidate`, 300 nodes of StatefulSets, " + volumes + " a pod",
                 20,
-                bench.cluster(Layout.Shape.STATEFUL, 300),
+                bench.cluster(shape, 300),
                 CONSOLIDATE,
                 prices());
-        Usage large = bench.skewctl("plan", bench.cluster(Layout.Shape.STATEFUL, 1000), CONSOLIDATE, prices());
+        Usage large = bench.skewctl("plan", bench.cluster(shape, 1000), CONSOLIDATE, prices());
         printRatio("The same, 1,000 nodes", large, small, "300 nodes", 5);
     }
 
@@ -76,13 +83,13 @@ final class EverydaySuite {
         return "--catalog=" + bench.resource("catalog.csv");
     }
 
-    /** The built-in list as a catalog. It lacks the burstable types, which only release 0.1.0 would choose. */
+    /** The built-in list as a catalog. It lacks the burstable and retired types, which only release 0.1.0 would choose. */
     private Path awsList() throws IOException {
         Map<String, String> prices = builtIn("prices/us-east-1.csv.gz").stream()
                 .filter(row -> row[1].equals("on-demand"))
                 .collect(Collectors.toMap(row -> row[0], row -> row[2]));
         Stream<String> rows = builtIn("types.csv.gz").stream()
-                .filter(row -> prices.containsKey(row[0]) && !row[0].matches("t\\d.*"))
+                .filter(row -> prices.containsKey(row[0]) && !row[0].matches(NOT_OFFERED))
                 .map(row -> String.join(",", Arrays.copyOf(row, 6)) + "," + prices.get(row[0]));
         return Files.write(
                 bench.temporary().resolve("aws.csv"),

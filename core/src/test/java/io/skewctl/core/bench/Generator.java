@@ -91,7 +91,7 @@ final class Generator {
                 .toList()) {
             writeNode(host, image);
         }
-        if (layout.shape == Layout.Shape.STATEFUL) {
+        if (!layout.shape.claims().isEmpty()) {
             writeItem(item(Template.parts("storageClass")), Map.of());
             Template csiNode = item(Template.parts("csiNode"));
             for (Host host : layout.hosts) {
@@ -112,7 +112,7 @@ final class Generator {
             if (pool.karpenter()) {
                 ObjectNode object = Template.parts("nodePool");
                 taint(object.withObject("/spec/template/spec"), pool);
-                if (layout.shape == Layout.Shape.OPEN_POOL) {
+                if (layout.shape.isOpenPool()) {
                     // The first requirement is the architecture.
                     object.withArray("/spec/template/spec/requirements").remove(0);
                 }
@@ -138,6 +138,8 @@ final class Generator {
         Map<String, Object> values = new HashMap<>(Map.of(
                 "type",
                 type.name(),
+                "arch",
+                type.arch(),
                 "cores",
                 type.cores(),
                 "gibibytes",
@@ -195,10 +197,14 @@ final class Generator {
         int ordinal = 0;
         for (Host host : workload.hosts) {
             if (isStateful(workload)) {
-                values.putAll(Map.of("ordinal", ordinal++, "zone", zone(host), "node", name(host)));
-                writeItem(template("claim", workload), values);
-                writeItem(template("volume", workload), values);
-                writeItem(template("attachment", workload), values);
+                values.putAll(Map.of("ordinal", ordinal, "zone", zone(host), "node", name(host)));
+                for (String claim : layout.shape.claims()) {
+                    values.put("claim", claim + "-" + workload.name + "-" + ordinal);
+                    writeItem(template("claim", workload), values);
+                    writeItem(template("volume", workload), values);
+                    writeItem(template("attachment", workload), values);
+                }
+                ordinal++;
             }
             values.putAll(Map.of(
                     "suffix",
@@ -218,7 +224,7 @@ final class Generator {
     }
 
     private boolean isStateful(Workload workload) {
-        return layout.shape == Layout.Shape.STATEFUL && workload.rule != Rule.DAEMON;
+        return !layout.shape.claims().isEmpty() && workload.rule != Rule.DAEMON;
     }
 
     private Template template(String kind, Workload workload) throws IOException {
@@ -237,6 +243,13 @@ final class Generator {
                 Template.merge(object, workload.isPending() ? "pendingPod" : "runningPod");
             } else if (object.path("spec").has("template")) {
                 addPodSpec(object.withObject("/spec/template/spec"), workload);
+            }
+            if (isStateful(workload) && layout.shape.claims().contains("log")) {
+                switch (kind) {
+                    case "pod" -> Template.merge(object, "logVolume");
+                    case "statefulSet" -> Template.merge(object, "logTemplate");
+                    default -> {}
+                }
             }
             template = item(object);
             templates.put(key, template);

@@ -19,8 +19,9 @@ final class Layout {
     private static final int[] MILLICORES = {50, 100, 100, 200, 250, 250, 500, 750};
     private static final int[] MEBIBYTES = {256, 512, 512, 1024, 1024, 2048};
     private static final int[] REPLICAS = {2, 3, 3, 6, 6, 12, 12, 24, 48, 90};
-    private static final Type LARGE = new Type("m7g.4xlarge", 16, 64, 110, 15890, 58996);
-    private static final Type SMALL = new Type("m7g.2xlarge", 8, 32, 58, 7910, 29258);
+    private static final Type LARGE = new Type("m7g.4xlarge", "arm64", 16, 64, 110, 15890, 58996);
+    private static final Type SMALL = new Type("m7g.2xlarge", "arm64", 8, 32, 58, 7910, 29258);
+    private static final Type LARGE_X86 = new Type("m6i.4xlarge", "amd64", 16, 64, 110, 15890, 58996);
 
     final Shape shape;
     final List<Pool> pools = new ArrayList<>();
@@ -39,12 +40,29 @@ final class Layout {
         POOLS,
         /** Half-full nodes of StatefulSet pods, each with a zonal volume, under an attach limit. */
         STATEFUL,
+        /** The same with two volumes for each pod, so that a node runs out of attachments before CPU. */
+        ATTACH_LIMIT,
         /** Half-full nodes, a tenth of them fuller, and Pending pods of many sizes that no node has room for. */
         TOO_LARGE,
         /** Half-full nodes of one NodePool that allows any instance type. */
         OPEN_POOL,
+        /** The same on arm64, which has fewer types to choose from. */
+        OPEN_POOL_ARM,
         /** Half-full nodes on which each workload has one pod, and a size of its own. */
         OWN_SIZES;
+
+        boolean isOpenPool() {
+            return this == OPEN_POOL || this == OPEN_POOL_ARM;
+        }
+
+        /** The names of the volumeClaimTemplates, if the workloads are StatefulSets. */
+        List<String> claims() {
+            return switch (this) {
+                case STATEFUL -> List.of("data");
+                case ATTACH_LIMIT -> List.of("data", "log");
+                default -> List.of();
+            };
+        }
 
         @Override
         public String toString() {
@@ -60,7 +78,7 @@ final class Layout {
     }
 
     /** {@code cpu} and {@code memory} are allocatable, in millicores and MiB as everywhere here. */
-    record Type(String name, int cores, int gibibytes, int slots, int cpu, int memory) {}
+    record Type(String name, String arch, int cores, int gibibytes, int slots, int cpu, int memory) {}
 
     record Pool(String name, Type type, boolean karpenter, boolean dedicated) {}
 
@@ -106,12 +124,13 @@ final class Layout {
 
     Layout(Shape shape, int nodes) {
         this.shape = shape;
-        boolean karpenter = shape == Shape.POOLS || shape == Shape.OPEN_POOL;
+        boolean karpenter = shape == Shape.POOLS || shape.isOpenPool();
+        Type type = shape == Shape.OPEN_POOL ? LARGE_X86 : LARGE;
         int dedicated = shape == Shape.POOLS ? nodes / 50 : 0;
         int general = shape == Shape.POOLS ? 4 : 1;
         int rest = nodes - 2 * dedicated;
         for (int i = 0; i < general; i++) {
-            addPool(new Pool("general-" + i, LARGE, karpenter, false), (rest + i) / general, ZONES);
+            addPool(new Pool("general-" + i, type, karpenter, false), (rest + i) / general, ZONES);
         }
         for (int i = 0; i < dedicated; i++) {
             addPool(new Pool("team-" + i, SMALL, true, true), 2, 1);
@@ -162,9 +181,9 @@ final class Layout {
         vacancies.forEach(zone -> Collections.shuffle(zone, random));
         double scale = switch (shape) {
             case CROWDED, PENDING -> 0.5;
-            case HALF_EMPTY, OPEN_POOL -> 1;
+            case HALF_EMPTY, OPEN_POOL, OPEN_POOL_ARM -> 1;
             case TOO_LARGE, OWN_SIZES -> 1.25;
-            case STATEFUL -> 2.3;
+            case STATEFUL, ATTACH_LIMIT -> 2.3;
             case POOLS -> 1.6;
         };
         for (int misses = 0; misses < 50; ) {
@@ -200,9 +219,9 @@ final class Layout {
     private static int podsOn(Host host, Shape shape) {
         boolean crowded = host.number() % 10 == 0;
         return switch (shape) {
-            case HALF_EMPTY, POOLS, OPEN_POOL -> PODS_A_NODE;
+            case HALF_EMPTY, POOLS, OPEN_POOL, OPEN_POOL_ARM -> PODS_A_NODE;
             case CROWDED, PENDING -> crowded ? PODS_A_CROWDED_NODE : (10 * PODS_A_NODE - PODS_A_CROWDED_NODE) / 9;
-            case STATEFUL -> 12 + DAEMONS.size();
+            case STATEFUL, ATTACH_LIMIT -> 12 + DAEMONS.size();
             case TOO_LARGE -> crowded ? 43 : 23;
             case OWN_SIZES -> 25;
         };

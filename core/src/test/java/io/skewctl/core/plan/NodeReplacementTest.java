@@ -242,23 +242,15 @@ class NodeReplacementTest {
                 .isEmpty();
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
-    void newNodesThatProveTooTightGetALittleMoreRoom(int seed) {
-        String catalog = """
-                instanceType,cpu,memoryGiB,pricePerHour,maxPods,arch
-                m7g.2xlarge,8,32,0.3264,58,arm64
-                m6g.large,2,8,0.05,58,arm64
-                m6g.2xlarge,8,32,0.2,58,arm64
-                """;
-        ClusterBuilder cluster = new ClusterBuilder()
-                .object("{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: x}, spec: {template: {spec: {"
-                        + "taints: [{key: dedicated, value: x, effect: NoSchedule}]}}}}");
+    /** Eight nodes, each just under half full, so that four new ones hold the pods with nothing to spare. */
+    private static void addTightZone(ClusterBuilder cluster, String zone, int seed) {
         Random random = new Random(seed);
         for (int node = 0; node < 8; node++) {
-            String name = "x" + node;
-            cluster.node(name, n -> karpenter(n, "on-demand"));
-            // Each node is just under half full, so that four new ones hold the pods with nothing to spare.
+            String name = zone + node;
+            cluster.node(name, n -> {
+                karpenter(n, "on-demand");
+                n.zone(zone);
+            });
             for (int left = 3950, pod = 0; left > 0; pod++) {
                 int cpu = left < 900 ? left : 300 + random.nextInt(300);
                 left -= cpu;
@@ -266,14 +258,46 @@ class NodeReplacementTest {
                         "shop/" + name + "-" + pod,
                         p -> p.requests(cpu + "m", "100Mi")
                                 .spec("tolerations: [{key: dedicated, operator: Exists}]")
+                                .spec("nodeSelector: {topology.kubernetes.io/zone: " + zone + "}")
                                 .on(name));
             }
         }
+    }
 
-        Plan plan = load(cluster, CONSOLIDATE, "", catalog).plan(new PlanOptions());
+    private static Double costWithCheaperTypes(ClusterBuilder cluster, String limits) {
+        String catalog = """
+                instanceType,cpu,memoryGiB,pricePerHour,maxPods,arch
+                m7g.2xlarge,8,32,0.3264,58,arm64
+                m6g.large,2,8,0.05,58,arm64
+                m6g.2xlarge,8,32,0.2,58,arm64
+                """;
+        cluster.object("{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: x}, spec: {limits: {" + limits
+                + "}, template: {spec: {taints: [{key: dedicated, value: x, effect: NoSchedule}]}}}}");
+        return load(cluster, CONSOLIDATE, "", catalog)
+                .plan(new PlanOptions())
+                .summary()
+                .hourlyCostAfter();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
+    void newNodesThatProveTooTightGetALittleMoreRoom(int seed) {
+        ClusterBuilder cluster = new ClusterBuilder();
+        addTightZone(cluster, "a", seed);
 
         // Four large nodes and a small one. Keeping an old node for the last few pods would cost 1.13.
-        assertThat(plan.summary().hourlyCostAfter()).isLessThanOrEqualTo(0.85);
+        assertThat(costWithCheaperTypes(cluster, "")).isLessThanOrEqualTo(0.85);
+    }
+
+    @Test
+    void aGroupsAlternativesCountAgainstTheLimitOnlyOnce() {
+        ClusterBuilder cluster = new ClusterBuilder();
+        addTightZone(cluster, "a", 1);
+        addTightZone(cluster, "b", 1);
+
+        // The old nodes have 127 cores. The first zone's largest alternative takes 40 more, and the second zone needs
+        // 34.
+        assertThat(costWithCheaperTypes(cluster, "cpu: 201")).isLessThanOrEqualTo(2 * 0.85);
     }
 
     @Test

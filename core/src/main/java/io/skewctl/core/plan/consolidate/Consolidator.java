@@ -45,17 +45,12 @@ public final class Consolidator {
         this.market = market;
         removability = new Removability(trial);
         NodeGrouping grouping = new NodeGrouping(trial, market, removability);
-        List<Node> promised = new ArrayList<>();
         for (List<Integer> members : grouping.components()) {
-            PackingProposal proposal = new PackingProposal(
-                    grouping.group(members, promised),
+            proposals.add(new PackingProposal(
+                    grouping.group(members, proposals),
                     trial.policy().steer(),
                     trial.policy().budget(),
-                    !trial.isFirst());
-            proposal.needs()
-                    .forEach((offer, count) -> promised.addAll(Collections.nCopies(
-                            count.intValue(), proposal.group.offers().get(offer).node())));
-            proposals.add(proposal);
+                    !trial.isFirst()));
         }
         proposals.sort(Comparator.comparingDouble(proposal -> -proposal.expectedSaving()));
         Iterator<String> names = Stream.iterate(1, n -> n + 1)

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -115,8 +116,8 @@ final class NodeGrouping {
         });
     }
 
-    /** {@code promised} are the new nodes that other groups may add, which count against the NodePools' limits. */
-    NodeGroup group(List<Integer> members, List<Node> promised) {
+    /** The new nodes that the {@code earlier} proposals may add count against the NodePools' limits. */
+    NodeGroup group(List<Integer> members, List<PackingProposal> earlier) {
         List<Integer> nodes = members.stream().filter(node -> node < existing).toList();
         List<Integer> offers = members.stream()
                 .filter(node -> node >= existing
@@ -150,7 +151,7 @@ final class NodeGrouping {
                         .toList(),
                 items,
                 pools.stream()
-                        .map(pool -> offers.isEmpty() ? new long[0] : allowance(pool, resources.names(), promised))
+                        .map(pool -> offers.isEmpty() ? new long[0] : allowance(pool, resources.names(), earlier))
                         .toArray(long[][]::new),
                 draft.policy().consolidation().headroomPercent() / 100,
                 draft.neededNodes().fewestOf(nodes));
@@ -192,7 +193,7 @@ final class NodeGrouping {
     }
 
     /** New nodes come before the old ones go, so both count against a limit at once. */
-    private long[] allowance(String name, List<String> resources, List<Node> promised) {
+    private long[] allowance(String name, List<String> resources, List<PackingProposal> earlier) {
         NodePool pool = placement.snapshot().nodePools().get(name);
         long[] allowance = new long[resources.size()];
         Arrays.setAll(allowance, r -> {
@@ -200,12 +201,13 @@ final class NodeGrouping {
             if (pool == null || !pool.limits().amounts().containsKey(resource)) {
                 return Long.MAX_VALUE;
             }
-            long used = Stream.concat(placement.snapshot().nodes().stream(), promised.stream())
-                    .filter(node -> node.pool().equals(name))
-                    .mapToLong(node -> resource.equals(NodePool.NODES)
-                            ? 1
-                            : node.capacity().get(resource))
-                    .sum();
+            ToLongFunction<Node> amount = node -> !node.pool().equals(name)
+                    ? 0
+                    : resource.equals(NodePool.NODES) ? 1 : node.capacity().get(resource);
+            long used = placement.snapshot().nodes().stream().mapToLong(amount).sum()
+                    + earlier.stream()
+                            .mapToLong(proposal -> proposal.mostAdded(amount))
+                            .sum();
             return Math.max(0, pool.limits().get(resource) - used);
         });
         return allowance;

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,14 +41,14 @@ final class PackingProposal {
     final List<Solution> free = new ArrayList<>();
     /** To be steered pod by pod. */
     final List<Solution> targeted = new ArrayList<>();
-    /** The free ones with a little more bought, the cheapest first. */
+    /** The free ones with one more or one larger new node, the cheapest first. */
     final List<Solution> roomier = new ArrayList<>();
 
     private final Solver best;
     private final Map<Integer, List<NodeChanges.NewNode>> newNodes = new TreeMap<>();
 
-    /** It is {@code wary} once the verifier has rejected a draft. */
-    PackingProposal(NodeGroup group, Steer steer, SearchBudget budget, boolean wary) {
+    /** {@code afterRejection} is whether the verifier has rejected a draft. */
+    PackingProposal(NodeGroup group, Steer steer, SearchBudget budget, boolean afterRejection) {
         this.group = group;
         Problem problem = group.problem();
         boolean large = problem.nodes().size() > budget.largeGroup();
@@ -80,18 +81,21 @@ final class PackingProposal {
             }
         }
         if (!large) {
-            addSpareRoom(wary);
+            addSpareRoom(afterRejection);
         }
         best = solver;
     }
 
-    /** A wary proposal also drops a solution whose new nodes leave next to nothing free. */
-    private void addSpareRoom(boolean wary) {
+    /**
+     * After a rejection it also drops a solution that adds nodes and leaves the group next to nothing free. Every group does,
+     * or each would cost a draft of its own.
+     */
+    private void addSpareRoom(boolean afterRejection) {
         for (Solution tight : List.copyOf(free)) {
             List<Optional<Solution>> variants = SPARE_ROOM.stream()
-                    .map(share -> SpareRoom.add(group.problem(), tight, share))
+                    .map(share -> SpareRoom.withSpareRoom(group.problem(), tight, share))
                     .toList();
-            if (wary && variants.get(0).isPresent()) {
+            if (afterRejection && variants.get(0).isPresent()) {
                 free.remove(tight);
             }
             variants.stream().flatMap(Optional::stream).distinct().forEach(roomier::add);
@@ -133,8 +137,18 @@ final class PackingProposal {
         return now - all().mapToDouble(Solution::cost).min().orElse(now);
     }
 
+    /** The largest total over the new nodes of one solution, since only one is carried out. */
+    long mostAdded(ToLongFunction<Node> amount) {
+        return all().mapToLong(solution -> solution.added().stream()
+                        .mapToLong(offer ->
+                                amount.applyAsLong(group.offers().get(offer).node()))
+                        .sum())
+                .max()
+                .orElse(0);
+    }
+
     /** How many nodes of each offer some solution adds. */
-    SortedMap<Integer, Long> needs() {
+    private SortedMap<Integer, Long> needs() {
         SortedMap<Integer, Long> needs = new TreeMap<>();
         all().forEach(solution -> solution.added().stream()
                 .collect(Collectors.groupingBy(offer -> offer, Collectors.counting()))

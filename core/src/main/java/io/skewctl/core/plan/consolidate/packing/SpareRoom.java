@@ -17,7 +17,7 @@ public final class SpareRoom {
     private final Problem problem;
     private final Solution solution;
     private final int[] kept;
-    private final List<BitSet> reaches;
+    private final List<BitSet> allowedSlots;
 
     private SpareRoom(Problem problem, Solution solution) {
         this.problem = problem;
@@ -26,7 +26,7 @@ public final class SpareRoom {
         kept = IntStream.range(0, problem.nodes().size())
                 .filter(slot -> !closed.contains(slot))
                 .toArray();
-        reaches = problem.items().stream()
+        allowedSlots = problem.items().stream()
                 .map(item -> item.kind().slots())
                 .distinct()
                 .toList();
@@ -34,9 +34,9 @@ public final class SpareRoom {
 
     /**
      * The solution with one more new node, or one larger, whichever leaves this share of CPU and memory free for less.
-     * Empty if it adds no node, has that much already, or cannot get it so.
+     * Empty if it adds no node, has that much already, or no single change is enough.
      */
-    public static Optional<Solution> add(Problem problem, Solution solution, double share) {
+    public static Optional<Solution> withSpareRoom(Problem problem, Solution solution, double share) {
         SpareRoom search = new SpareRoom(problem.withHeadroom(Math.max(problem.headroom(), share)), solution);
         return search.hasRoom(solution.added())
                 ? Optional.empty()
@@ -70,7 +70,7 @@ public final class SpareRoom {
     private boolean servesTheSamePods(int offer, int other) {
         return host(offer).pool() == host(other).pool()
                 && host(offer).zone() == host(other).zone()
-                && reaches.stream().allMatch(reach -> reach.get(slotOf(offer)) || !reach.get(slotOf(other)));
+                && allowedSlots.stream().allMatch(allowed -> allowed.get(slotOf(offer)) || !allowed.get(slotOf(other)));
     }
 
     /** Room beyond what all the pods need counts for nothing. */

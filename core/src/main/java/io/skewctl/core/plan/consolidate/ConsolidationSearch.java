@@ -92,14 +92,14 @@ final class ConsolidationSearch {
         }
         grow(emptiestFirst);
         shrinkAll(proposal.targeted, true, false);
-        deletion = best.changes();
+        noteDeletion();
 
         // New nodes must do clearly better than that, and get an effort of their own.
         if (proposal.all().anyMatch(ConsolidationSearch::adds)) {
             replace(proposal.free, emptiestFirst);
             replace(proposal.roomier, emptiestFirst);
             shrinkAll(proposal.targeted, true, true);
-            deletion = best.changes().add().isEmpty() ? best.changes() : deletion;
+            noteDeletion();
         }
         if (!best.changes().remove().isEmpty()) {
             loosen();
@@ -108,13 +108,21 @@ final class ConsolidationSearch {
     }
 
     private void replace(List<Solution> solutions, List<Integer> emptiestFirst) {
+        if (solutions.isEmpty()) {
+            return;
+        }
         limit = draft.simulation().work() + draft.policy().budget().consolidation();
         NodeChanges before = best.changes();
         shrinkAll(solutions, false, true);
         if (!best.changes().equals(before)) {
             best.changes().add().forEach(unwanted -> tryFor(best.changes().without(unwanted)));
             grow(emptiestFirst);
+            noteDeletion();
         }
+    }
+
+    private void noteDeletion() {
+        deletion = best.changes().add().isEmpty() ? best.changes() : deletion;
     }
 
     /** The best changes that {@link #run} found among those that add no node. */

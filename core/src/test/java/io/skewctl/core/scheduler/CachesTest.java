@@ -3,6 +3,7 @@ package io.skewctl.core.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.model.KubeVersion;
+import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.PlacedPod;
@@ -27,7 +28,18 @@ class CachesTest {
     @Test
     void throughRandomChangesAndRollBacks() {
         for (int seed = 0; seed < Integer.getInteger("seeds", 40); seed++) {
-            compareThroughChanges(RandomClusters.of(seed).snapshot(), seed);
+            compareThroughChanges(RandomClusters.of(seed).snapshot(), List.of(), seed);
+        }
+    }
+
+    /** Their affinity terms may bear on pods whose checks are already prepared. */
+    @Test
+    void whilePodsOfNewClassesArrive() {
+        for (int seed = 0; seed < Integer.getInteger("seeds", 40); seed++) {
+            compareThroughChanges(
+                    RandomClusters.of(seed).snapshot(),
+                    List.copyOf(RandomClusters.of(seed + 1).snapshot().pods()),
+                    seed);
         }
     }
 
@@ -55,11 +67,11 @@ class CachesTest {
                     .deployment("shop/app" + i, p -> p.spec(volumes).on(node));
         }
         for (int seed = 0; seed < Integer.getInteger("seeds", 40); seed++) {
-            compareThroughChanges(cluster.snapshot(), seed);
+            compareThroughChanges(cluster.snapshot(), List.of(), seed);
         }
     }
 
-    private static void compareThroughChanges(Snapshot snapshot, int seed) {
+    private static void compareThroughChanges(Snapshot snapshot, List<Pod> newcomers, int seed) {
         Placement placement = new Placement(snapshot, List.of(NodeBuilder.spare("new", n -> n.zone("d"))));
         Scheduler old = new Scheduler(placement, CONFIG);
         Random random = new Random(seed);
@@ -71,6 +83,14 @@ class CachesTest {
                 int back = random.nextInt(marks.size());
                 placement.rollBack(marks.get(back));
                 marks.subList(back, marks.size()).clear();
+            } else if (!newcomers.isEmpty() && random.nextInt(4) == 0) {
+                Pod newcomer = newcomers.get(random.nextInt(newcomers.size()));
+                int[] present = placement.present().stream().toArray();
+                if (present.length > 0) {
+                    placement.bind(
+                            placement.create(newcomer, placement.index().classOf(newcomer)),
+                            present[random.nextInt(present.length)]);
+                }
             } else {
                 changes.makeOne();
             }

@@ -176,7 +176,7 @@ public final class Skewctl {
     }
 
     private Effects effectsOf(Snapshot result) {
-        // The two analyses share nothing.
+        // Neither analysis changes what the other reads.
         var later = CompletableFuture.supplyAsync(() -> analyze(result, null));
         return FindingChanges.between(
                 analyze(snapshot, null).findings(), later.join().findings(), policy.check(), result.coverage());

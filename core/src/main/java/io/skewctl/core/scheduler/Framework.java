@@ -33,7 +33,7 @@ final class Framework {
 
     /** By scorer, the scorings that {@linkplain Scorer#scoringLasts last}, and a bit for each of the others. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Scorings(Scorer.@Nullable Scoring[] lasting, int others) {}
+    private record Scorings(Scorer.@Nullable Scoring[] lasting, int recomputed) {}
 
     record NamedCheck(String plugin, Filter.Check check) {}
 
@@ -112,7 +112,7 @@ final class Framework {
         Scorings prepared = scorings.get(pod);
         Scorer.@Nullable Scoring[] current = prepared.lasting().clone();
         for (int i = 0; i < current.length; i++) {
-            if ((prepared.others() & (1 << i)) != 0) {
+            if ((prepared.recomputed() & (1 << i)) != 0) {
                 current[i] = scorers.get(i).scorer().scoring(pod);
             }
         }
@@ -121,16 +121,16 @@ final class Framework {
 
     private Scorings prepareScorings(PodClass pod) {
         Scorer.@Nullable Scoring[] lasting = new Scorer.Scoring[scorers.size()];
-        int others = 0;
+        int recomputed = 0;
         for (int i = 0; i < lasting.length; i++) {
             Scorer scorer = scorers.get(i).scorer();
             if (scorer.scoringLasts(pod)) {
                 lasting[i] = scorer.scoring(pod);
             } else {
-                others |= 1 << i;
+                recomputed |= 1 << i;
             }
         }
-        return new Scorings(lasting, others);
+        return new Scorings(lasting, recomputed);
     }
 
     /** How many feasible nodes kube-scheduler looks for before it stops filtering. */

@@ -30,8 +30,8 @@ final class PodTopologySpread implements Filter, Scorer {
     private final ByPodClass<Spreads> spreads = new ByPodClass<>(this::prepare);
     private final Map<List<Topology>, DomainGroups> groups = new HashMap<>();
 
-    /** {@code alike} is for scoring the soft ones. */
-    private record Spreads(List<Spread> all, List<Spread> hard, List<Spread> soft, DomainGroups alike) {}
+    /** {@code domainGroups} is for scoring the soft ones. */
+    private record Spreads(List<Spread> all, List<Spread> hard, List<Spread> soft, DomainGroups domainGroups) {}
 
     PodTopologySpread(Placement placement, @Nullable List<SpreadConstraint> listedDefaults, KubeVersion version) {
         this.placement = placement;
@@ -237,6 +237,6 @@ final class PodTopologySpread implements Filter, Scorer {
         if (found.soft().isEmpty()) {
             return version.atLeast(28) ? null : new Flat(MAX_SCORE);
         }
-        return new SpreadScoring(found.soft(), found.alike(), version.atLeast(24));
+        return new SpreadScoring(found.soft(), found.domainGroups(), version.atLeast(24));
     }
 }

@@ -38,12 +38,12 @@ final class SpreadScoring implements Scorer.Relative {
         }
 
         /** -1 for a node without the key, which adds nothing to its raw score and so is better than any count. */
-        int near(int node, boolean withItsOwn) {
+        int matchingPods(int node, boolean countsPodsOnNode) {
             int domain = topology.domainOf(node);
             if (domain < 0) {
                 return -1;
             }
-            return !topology.isHostname() ? byDomain[domain] : withItsOwn && byNode != null ? byNode.on(node) : 0;
+            return !topology.isHostname() ? byDomain[domain] : countsPodsOnNode && byNode != null ? byNode.on(node) : 0;
         }
     }
 
@@ -140,11 +140,11 @@ final class SpreadScoring implements Scorer.Relative {
         return NodeSets.toArray(positions);
     }
 
-    private int raw(int node, boolean withItsOwn, double[] weights) {
+    private int raw(int node, boolean countsPodsOnNode, double[] weights) {
         double raw = 0;
         for (int constraint = 0; constraint < weights.length; constraint++) {
             Counts each = counts.get(constraint);
-            int count = each.near(node, withItsOwn);
+            int count = each.matchingPods(node, countsPodsOnNode);
             raw += count < 0 ? 0 : count * weights[constraint] + (each.maxSkew - 1);
         }
         return (int) (rounds ? raw + 0.5 : raw);
@@ -170,7 +170,7 @@ final class SpreadScoring implements Scorer.Relative {
             return !isScorable(other);
         }
         for (Counts each : counts) {
-            if (each.near(node, true) > each.near(other, true)) {
+            if (each.matchingPods(node, true) > each.matchingPods(other, true)) {
                 return false;
             }
         }

@@ -14,9 +14,9 @@ final class Contenders {
     private final List<Contender> all;
 
     /** Those that may preempt, or whose filters look at more than free resources. */
-    private final List<Contender> others;
+    private final List<Contender> alwaysChecked;
 
-    private final IntPredicate roomForAnyOfTheRest;
+    private final IntPredicate hasRoomForAnotherPod;
 
     /** A waiting pod, with what tells quickly that a change is nothing to it. */
     record Contender(PlacedPod pod, FilterDependencies dependencies, IntPredicate hasRoom) {}
@@ -26,8 +26,8 @@ final class Contenders {
         Predicate<Contender> needsOnlyRoom =
                 contender -> contender.dependencies().isEmpty()
                         && !preemption.isOpenTo(contender.pod().podClass());
-        others = all.stream().filter(needsOnlyRoom.negate()).toList();
-        roomForAnyOfTheRest = scheduler.roomForAny(all.stream()
+        alwaysChecked = all.stream().filter(needsOnlyRoom.negate()).toList();
+        hasRoomForAnotherPod = scheduler.roomForAny(all.stream()
                 .filter(needsOnlyRoom)
                 .map(contender -> contender.pod().podClass())
                 .toList());
@@ -42,8 +42,8 @@ final class Contenders {
     List<Contender> concernedBy(Predicate<FilterDependencies> affects, BitSet opened) {
         boolean any = affects.test(FilterDependencies.NONE);
         for (int node = opened.nextSetBit(0); node >= 0 && !any; node = opened.nextSetBit(node + 1)) {
-            any = roomForAnyOfTheRest.test(node);
+            any = hasRoomForAnotherPod.test(node);
         }
-        return any ? all : others;
+        return any ? all : alwaysChecked;
     }
 }

@@ -31,7 +31,7 @@ final class CheapestCover {
     private final double[] volumes;
 
     /** By pod, which of the pods' distinct sets of slots it has. */
-    private final int[] reaches;
+    private final int[] slotSets;
 
     /** By pod, the number of its kind. */
     private final int[] kinds;
@@ -54,13 +54,13 @@ final class CheapestCover {
     /** A new node, not yet added, with the pods that it would take. */
     record NewNode(int slot, List<PackedPod> pods) {}
 
-    /** An offer. {@code suits} is by reach, and {@code charge} is its cost with what one more node counts for. */
+    /** An offer. {@code suits} is by set of slots, and {@code charge} is its cost with what one more node counts for. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Option(int slot, long[] room, double cost, double charge, boolean[] suits) {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Load(Option option, int[] pods, double volume) {
-        double price() {
+        double chargePerVolume() {
             return option.charge() / volume;
         }
     }
@@ -72,7 +72,7 @@ final class CheapestCover {
         resources = problem.resources();
         sizes = new long[all.length * resources];
         volumes = new double[all.length];
-        reaches = new int[all.length];
+        slotSets = new int[all.length];
         kinds = new int[all.length];
         List<BitSet> distinct = new ArrayList<>();
         for (int pod : all) {
@@ -83,7 +83,7 @@ final class CheapestCover {
             if (!distinct.contains(kind.slots())) {
                 distinct.add(kind.slots());
             }
-            reaches[pod] = distinct.indexOf(kind.slots());
+            slotSets[pod] = distinct.indexOf(kind.slots());
         }
         types.forEach(type -> addOptions(problem, type, distinct, perNode));
         rates = new double[resources];
@@ -102,9 +102,9 @@ final class CheapestCover {
         for (int slot : type) {
             boolean[] suits = new boolean[distinct.size()];
             boolean useful = false;
-            for (int reach = 0; reach < suits.length; reach++) {
-                suits[reach] = distinct.get(reach).get(slot);
-                useful |= suits[reach];
+            for (int set = 0; set < suits.length; set++) {
+                suits[set] = distinct.get(set).get(slot);
+                useful |= suits[set];
             }
             for (int other = first; other < options.size() && useful; other++) {
                 useful = !Arrays.equals(suits, options.get(other).suits());
@@ -127,7 +127,7 @@ final class CheapestCover {
         List<Load> firsts = new ArrayList<>();
         options.forEach(option -> firsts.add(fill(option, all)));
         firsts.removeIf(load -> load.pods().length == 0);
-        firsts.sort(Comparator.comparingDouble(Load::price));
+        firsts.sort(Comparator.comparingDouble(Load::chargePerVolume));
         Set<Double> prices = new HashSet<>();
         List<Load> best = null;
         double least = budget;
@@ -189,11 +189,13 @@ final class CheapestCover {
         double whole = volume(some);
         Load best = null;
         for (Option option : options) {
-            if (best != null && option.charge() / whole > best.price()) {
+            if (best != null && option.charge() / whole > best.chargePerVolume()) {
                 break;
             }
             Load load = fill(option, some);
-            best = load.pods().length > 0 && (best == null || load.price() < best.price()) ? load : best;
+            best = load.pods().length > 0 && (best == null || load.chargePerVolume() < best.chargePerVolume())
+                    ? load
+                    : best;
         }
         return best;
     }
@@ -206,7 +208,7 @@ final class CheapestCover {
         // Replicas mostly follow each other, and what refuses one refuses the next.
         int refused = -1;
         for (int pod : some) {
-            if (!suits[reaches[pod]] || kinds[pod] == refused) {
+            if (!suits[slotSets[pod]] || kinds[pod] == refused) {
                 continue;
             }
             if (fits(pod) && !pods.get(pod).kind.conflicts().intersects(takenKinds)) {
@@ -250,7 +252,7 @@ final class CheapestCover {
             }
         }
         for (int pod : some) {
-            if (!option.suits()[reaches[pod]]) {
+            if (!option.suits()[slotSets[pod]]) {
                 return false;
             }
         }

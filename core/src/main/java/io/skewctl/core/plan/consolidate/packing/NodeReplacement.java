@@ -37,9 +37,9 @@ final class NodeReplacement {
     private double perNode;
 
     /** Each pass asks again about every set of nodes that has not changed. */
-    private final Map<Question, Optional<List<CheapestCover.NewNode>>> covers = new HashMap<>();
+    private final Map<CoverKey, Optional<List<CheapestCover.NewNode>>> covers = new HashMap<>();
 
-    private record Question(List<PackedPod> pods, BitSet types, double perNode, double budget, int fewestNodes) {}
+    private record CoverKey(List<PackedPod> pods, BitSet types, double perNode, double budget, int fewestNodes) {}
 
     NodeReplacement(Packing packing) {
         this.packing = packing;
@@ -163,7 +163,7 @@ final class NodeReplacement {
         }
         int fewestNodes = packing.missingNodes();
         return covers.computeIfAbsent(
-                new Question(List.copyOf(pods), affordable, perNode, budget, fewestNodes),
+                new CoverKey(List.copyOf(pods), affordable, perNode, budget, fewestNodes),
                 unused -> new CheapestCover(
                                 problem,
                                 pods,

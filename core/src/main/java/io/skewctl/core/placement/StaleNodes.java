@@ -2,9 +2,13 @@ package io.skewctl.core.placement;
 
 import java.util.Arrays;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /** Tells a cache of something that depends on one node's totals which of its entries are out of date. */
 public final class StaleNodes {
+    /** About how many times faster it is, per node, to compare whole arrays than single nodes. */
+    private static final int BULK_SPEEDUP = 4;
+
     private final int[] changes;
     private final int[] seen;
 
@@ -22,21 +26,23 @@ public final class StaleNodes {
         }
     }
 
-    /** Those of the nodes whose totals may have changed since they were last visited or returned. */
-    public int[] among(int[] nodes) {
-        int count = 0;
-        for (int node : nodes) {
-            count += changes[node] == seen[node] ? 0 : 1;
-        }
-        int[] stale = new int[count];
-        for (int at = 0, found = 0; found < count; at++) {
-            int node = nodes[at];
-            if (changes[node] != seen[node]) {
-                seen[node] = changes[node];
-                stale[found++] = node;
+    /**
+     * Those of the nodes whose totals may have changed since they were last visited or returned, in ascending order. If
+     * the nodes are much of the cluster, the other changed nodes come too.
+     */
+    public int[] including(int[] nodes) {
+        IntStream.Builder stale = IntStream.builder();
+        if (nodes.length * BULK_SPEEDUP >= changes.length) {
+            forEach(stale);
+        } else {
+            for (int node : nodes) {
+                if (changes[node] != seen[node]) {
+                    seen[node] = changes[node];
+                    stale.add(node);
+                }
             }
         }
-        return stale;
+        return stale.build().toArray();
     }
 
     private int next(int from) {

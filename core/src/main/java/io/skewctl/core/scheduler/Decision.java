@@ -67,13 +67,12 @@ public final class Decision {
 
     private static int[] tiedForTheTop(int[] nodes, int[] ranks) {
         int top = Integer.MIN_VALUE;
-        for (int rank : ranks) {
-            top = Math.max(top, rank);
-        }
         int[] tied = new int[16];
         int count = 0;
         for (int at = 0; at < ranks.length; at++) {
-            if (ranks[at] == top) {
+            if (ranks[at] >= top) {
+                count = ranks[at] > top ? 0 : count;
+                top = ranks[at];
                 tied = count < tied.length ? tied : Arrays.copyOf(tied, 4 * count);
                 tied[count++] = nodes[at];
             }

@@ -12,11 +12,35 @@ final class NodeSets {
         long[] words = set.toLongArray();
         int count = 0;
         for (int word = 0; word < words.length; word++) {
+            if (words[word] == -1) {
+                // In a cluster with room, most words are full.
+                for (int bit = 0; bit < Long.SIZE; bit++) {
+                    nodes[count + bit] = word * Long.SIZE + bit;
+                }
+                count += Long.SIZE;
+                continue;
+            }
             for (long left = words[word]; left != 0; left &= left - 1) {
                 nodes[count++] = word * Long.SIZE + Long.numberOfTrailingZeros(left);
             }
         }
         return nodes;
+    }
+
+    /** A new array of the values that the nodes have. They are in ascending order, so a run without gaps is one copy. */
+    static int[] select(int[] byNode, int[] nodes) {
+        int[] values = new int[nodes.length];
+        for (int from = 0; from < nodes.length; from += Long.SIZE) {
+            int length = Math.min(Long.SIZE, nodes.length - from);
+            if (nodes[from + length - 1] - nodes[from] == length - 1) {
+                System.arraycopy(byNode, nodes[from], values, from, length);
+            } else {
+                for (int at = from; at < from + length; at++) {
+                    values[at] = byNode[nodes[at]];
+                }
+            }
+        }
+        return values;
     }
 
     /** Clears the nodes on which {@code used} leaves less than {@code wanted} of the {@code limit}. Both are by node. */

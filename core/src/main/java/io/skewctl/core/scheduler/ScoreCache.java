@@ -38,12 +38,12 @@ final class ScoreCache {
         StaleNodes stale = placement.watch();
         int[] known = new int[placement.nodes().size()];
         return found -> {
-            int[] changed = stale.among(found);
+            int[] changed = stale.including(found);
             int[] scores = scoring.score(changed);
             for (int at = 0; at < changed.length; at++) {
                 known[changed[at]] = scores[at];
             }
-            return Scorer.select(known, found);
+            return NodeSets.select(known, found);
         };
     }
 }

@@ -16,15 +16,6 @@ interface Scorer extends Plugin {
         return false;
     }
 
-    /** A new array of the values that these nodes have. */
-    static int[] select(int[] byNode, int[] nodes) {
-        int[] values = new int[nodes.length];
-        for (int at = 0; at < nodes.length; at++) {
-            values[at] = byNode[nodes[at]];
-        }
-        return values;
-    }
-
     /** A scorer's view of one pod. */
     sealed interface Scoring {}
 
@@ -52,7 +43,7 @@ interface Scorer extends Plugin {
     record ShareOfMax(int[] raw, boolean reversed) implements Relative {
         @Override
         public int[] score(int[] nodes) {
-            int[] scores = select(raw, nodes);
+            int[] scores = NodeSets.select(raw, nodes);
             int max = 0;
             for (int value : scores) {
                 max = Math.max(max, value);

@@ -58,24 +58,24 @@ final class SpreadScoring implements Scorer.Relative {
 
     @Override
     public int[] score(int[] nodes) {
-        int[] members = membersByGroup(nodes);
+        int[] groupAt = NodeSets.select(groups.byNode(), nodes);
+        int[] members = membersByGroup(groupAt);
         double[] weights = weights(members);
         int[] hosts = hostsAmong(nodes);
         // The raw scores of the groups, and then of the hosts. -1 where no node has it.
         int[] raw = new int[members.length + hosts.length];
         for (int host = 0; host < hosts.length; host++) {
-            int node = nodes[hosts[host]];
-            members[groups.byNode()[node]]--;
-            raw[members.length + host] = raw(node, true, weights);
+            members[groupAt[hosts[host]]]--;
+            raw[members.length + host] = raw(nodes[hosts[host]], true, weights);
         }
         for (int group = 0; group < members.length; group++) {
             raw[group] = members[group] > 0 ? raw(groups.sample(group), false, weights) : -1;
         }
         normalise(raw);
-        int[] scores = new int[nodes.length];
-        int[] groupOf = groups.byNode();
-        for (int at = 0; at < nodes.length; at++) {
-            scores[at] = raw[groupOf[nodes[at]]];
+        // Written over the groups, since one more array of this size is a measurable part of a decision.
+        int[] scores = groupAt;
+        for (int at = 0; at < scores.length; at++) {
+            scores[at] = raw[groupAt[at]];
         }
         for (int host = 0; host < hosts.length; host++) {
             scores[hosts[host]] = raw[members.length + host];
@@ -84,11 +84,10 @@ final class SpreadScoring implements Scorer.Relative {
     }
 
     /** How many of the nodes each group has, counting only those that are scorable. */
-    private int[] membersByGroup(int[] nodes) {
+    private int[] membersByGroup(int[] groupOfEachNode) {
         int[] members = new int[groups.size()];
-        int[] groupOf = groups.byNode();
-        for (int node : nodes) {
-            members[groupOf[node]]++;
+        for (int group : groupOfEachNode) {
+            members[group]++;
         }
         for (int group = 0; group < members.length; group++) {
             members[group] = isScorable(groups.sample(group)) ? members[group] : 0;

@@ -184,7 +184,7 @@ final class VolumeBinding implements Filter.IgnoringOtherPods, Scorer {
         int[] byNode = IntStream.range(0, nodes.size())
                 .map(node -> score(pod, matches, node))
                 .toArray();
-        return (ByNode) found -> Scorer.select(byNode, found);
+        return (ByNode) found -> NodeSets.select(byNode, found);
     }
 
     /** The mean over storage classes of the share left free. If a claim gets an existing volume, only those count. */

@@ -3,7 +3,6 @@ package io.skewctl.core.scheduler;
 import io.skewctl.core.placement.PodCounts;
 import io.skewctl.core.placement.Topology;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +128,7 @@ final class SpreadScoring implements Scorer.Relative {
         for (Counts each : counts) {
             if (each.byNode != null) {
                 each.byNode.forEach((node, count) -> {
-                    int at = Arrays.binarySearch(nodes, node);
+                    int at = NodeSets.positionOf(node, nodes);
                     if (at >= 0 && isScorable(node)) {
                         positions.set(at);
                     }

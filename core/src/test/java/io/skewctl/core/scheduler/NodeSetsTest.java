@@ -2,6 +2,7 @@ package io.skewctl.core.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,10 @@ class NodeSetsTest {
             assertThat(nodes).isEqualTo(set.stream().toArray());
             assertThat(NodeSets.select(byNode, nodes))
                     .isEqualTo(set.stream().map(node -> byNode[node]).toArray());
+            for (int node = -1; node <= size; node++) {
+                assertThat(Math.max(-1, NodeSets.positionOf(node, nodes)))
+                        .isEqualTo(Math.max(-1, Arrays.binarySearch(nodes, node)));
+            }
         }
     }
 }

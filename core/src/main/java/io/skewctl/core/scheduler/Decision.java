@@ -94,7 +94,7 @@ public final class Decision {
     }
 
     private int positionOf(int node) {
-        return Arrays.binarySearch(nodes, node);
+        return NodeSets.positionOf(node, nodes);
     }
 
     /** Whether so many nodes are feasible that kube-scheduler would score only some of them. */

@@ -16,12 +16,12 @@ import java.util.List;
 record ChangeCommands(LoadedCluster cluster) {
     Simulated simulate(SimulateOptions options) {
         cluster.requireWholeCluster("simulate", Verdict.CHANGES, options.allowsPartial());
+        var compare = new FindingCommands(cluster).effects();
         Simulator simulator = simulator(options);
         LoadedCluster after = cluster.with(simulator.result());
-        Effects effects = new FindingCommands(cluster)
-                .effectsOf(
-                        new FindingCommands(after).analyzeWithoutPlans(),
-                        cluster.snapshot().coverage());
+        Effects effects = compare.apply(
+                new FindingCommands(after).analyzeWithoutPlans(),
+                cluster.snapshot().coverage());
         return new Simulated(simulator.report(effects, cluster.headerWithWarnings("Simulation")), new Skewctl(after));
     }
 
@@ -55,7 +55,7 @@ record ChangeCommands(LoadedCluster cluster) {
                                         cluster.policy().consolidation())
                                 : null)
                 .run(
-                        result -> findings.effectsOf(findings.analyze(result), result.coverage()),
+                        result -> findings.effects().apply(findings.analyze(result), result.coverage()),
                         cluster.headerWithWarnings("Preflight")
                                 .andThen(header ->
                                         options.runsAutoscaler() ? header : header.withAutoscalers(List.of())));

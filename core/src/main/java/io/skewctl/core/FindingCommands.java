@@ -2,6 +2,7 @@ package io.skewctl.core;
 
 import io.skewctl.core.analysis.Analyzer;
 import io.skewctl.core.analysis.PlanTrial;
+import io.skewctl.core.concurrent.Background;
 import io.skewctl.core.cost.Bill;
 import io.skewctl.core.diff.Differ;
 import io.skewctl.core.gate.FindingChanges;
@@ -19,7 +20,8 @@ import io.skewctl.core.report.InputException;
 import io.skewctl.core.scheduler.Scheduler;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that report or compare findings: analyze, check and diff. */
@@ -71,28 +73,22 @@ record FindingCommands(LoadedCluster cluster) {
         return Differ.between(
                 side(cluster),
                 side(later),
-                effectsOf(
-                        new FindingCommands(later).analyzeWithoutPlans(),
-                        later.snapshot().coverage()),
+                effects()
+                        .apply(
+                                new FindingCommands(later).analyzeWithoutPlans(),
+                                later.snapshot().coverage()),
                 later.headerWithWarnings("Diff"));
     }
 
     Effects effectsOf(Snapshot result) {
-        // Neither analysis changes what the other reads.
-        var later = CompletableFuture.supplyAsync(() -> analyze(result, null));
-        return FindingChanges.between(
-                analyzeWithoutPlans().findings(),
-                later.join().findings(),
-                cluster.policy().check(),
-                result.coverage());
+        return effects().apply(analyze(result, null), result.coverage());
     }
 
-    Effects effectsOf(Analysis later, Coverage coverage) {
-        return FindingChanges.between(
-                analyzeWithoutPlans().findings(),
-                later.findings(),
-                cluster.policy().check(),
-                coverage);
+    /** Compares a later analysis with that of this cluster, which is made meanwhile. */
+    BiFunction<Analysis, Coverage, Effects> effects() {
+        Supplier<Analysis> before = Background.start(this::analyzeWithoutPlans);
+        return (later, coverage) -> FindingChanges.between(
+                before.get().findings(), later.findings(), cluster.policy().check(), coverage);
     }
 
     private static Differ.Side side(LoadedCluster side) {

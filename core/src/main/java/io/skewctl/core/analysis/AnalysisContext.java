@@ -4,6 +4,7 @@ import io.skewctl.core.autoscaler.Prospect;
 import io.skewctl.core.autoscaler.Supply;
 import io.skewctl.core.cluster.Cluster;
 import io.skewctl.core.cost.catalog.Catalog;
+import io.skewctl.core.disruption.EvictionProtections;
 import io.skewctl.core.disruption.Workloads;
 import io.skewctl.core.measure.PeerGroup;
 import io.skewctl.core.measure.Roles;
@@ -47,7 +48,7 @@ final class AnalysisContext {
     /** It works nothing out until it is asked. */
     final Supply supply;
 
-    private @Nullable Workloads workloads;
+    final EvictionProtections protections;
     private @Nullable Map<FindingSubject, Prospect> prospects;
 
     private final @Nullable PlanTrial trial;
@@ -73,6 +74,7 @@ final class AnalysisContext {
         reserved = new ReservedNodes(placement);
         peerGroups = PeerGroup.of(placement);
         cures = new CureSearch(scheduler);
+        protections = new EvictionProtections(cluster, policy.protections());
         pendingWorkloads = PendingWorkload.of(scheduler);
     }
 
@@ -94,10 +96,8 @@ final class AnalysisContext {
                 .toList();
     }
 
-    /** Made on first use, since only a Pending pod or a partial snapshot needs it. */
     Workloads workloads() {
-        workloads = workloads != null ? workloads : new Workloads(snapshot);
-        return workloads;
+        return protections.workloads();
     }
 
     /** What the autoscalers do for pods that fit nowhere. It is played once, on first use. */

@@ -76,7 +76,7 @@ final class IdleCapacity implements Rule {
                 .collect(Collectors.groupingBy(
                         node -> context.nodes.get(node).pool(), TreeMap::new, Collectors.toList()));
         List<Finding> findings = new ArrayList<>();
-        WaitingWork waiting = new WaitingWork(context.cluster, context.policy.protections());
+        WaitingWork waiting = new WaitingWork(context.cluster, context.protections);
         pools.forEach((pool, nodes) -> {
             List<Integer> unclaimed = nodes.stream()
                     .filter(node ->

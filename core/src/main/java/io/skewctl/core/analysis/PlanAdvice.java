@@ -45,7 +45,7 @@ final class PlanAdvice {
     PlanAdvice(AnalysisContext context, @Nullable PlanTrial trial) {
         this.context = context;
         this.trial = trial;
-        protections = new EvictionProtections(context.cluster, context.policy.protections());
+        protections = context.protections;
     }
 
     /** Whether this analysis has the time for searches. */

@@ -62,6 +62,10 @@ public final class EvictionProtections {
         surges = new Surges(cluster);
     }
 
+    boolean allows(Allow word) {
+        return protections.allows(word);
+    }
+
     public Workloads workloads() {
         return workloads;
     }

@@ -15,7 +15,6 @@ import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.PlacedPod;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
-import io.skewctl.core.policy.Protections;
 import io.skewctl.core.rehearsal.Rehearsal;
 import io.skewctl.core.report.Allow;
 import java.util.ArrayList;
@@ -49,7 +48,7 @@ public final class NeededNodes {
     private @Nullable List<NodeMinimum> minimums;
 
     /** {@code minNodes} is by pool. */
-    public NeededNodes(Rehearsal rehearsal, Protections protections, Map<String, Integer> minNodes) {
+    public NeededNodes(Rehearsal rehearsal, EvictionProtections protections, Map<String, Integer> minNodes) {
         this.rehearsal = rehearsal;
         this.minNodes = minNodes;
         placement = rehearsal.placement();

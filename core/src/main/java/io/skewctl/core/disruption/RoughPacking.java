@@ -52,7 +52,12 @@ final class RoughPacking {
     }
 
     private static boolean holds(long[] room, long[] size) {
-        return IntStream.range(0, size.length).allMatch(each -> size[each] == 0 || size[each] <= room[each]);
+        for (int each = 0; each < size.length; each++) {
+            if (size[each] != 0 && size[each] > room[each]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Its requests, and last its devices. */

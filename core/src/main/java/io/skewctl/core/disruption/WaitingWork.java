@@ -13,7 +13,6 @@ import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.PlacedPod;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
-import io.skewctl.core.policy.Protections;
 import io.skewctl.core.scheduler.Feasibility;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The nodes that Pending pods and queued Jobs wait for, and that are therefore not idle. Work that fits in today's room
@@ -40,6 +40,7 @@ public final class WaitingWork {
     private final Cluster cluster;
     private final EvictionProtections protections;
     private final Map<Integer, Boolean> pinned = new HashMap<>();
+    private final Map<Integer, List<PlacedPod>> leaving = new HashMap<>();
     /** The nodes that are emptied for the work, and the pods that were on them. */
     private final Map<Integer, List<PlacedPod>> emptied = new HashMap<>();
     /** For each sort of pod that needed that, every node that it might use. */
@@ -71,8 +72,8 @@ public final class WaitingWork {
     }
 
     /** The cluster must be as the snapshot has it. */
-    public WaitingWork(Cluster cluster, Protections protections) {
-        this.protections = new EvictionProtections(cluster, protections);
+    public WaitingWork(Cluster cluster, EvictionProtections protections) {
+        this.protections = protections;
         this.cluster = cluster;
         placement = cluster.placement();
         Map<PodClass, List<PlacedPod>> pending = new LinkedHashMap<>();
@@ -155,22 +156,15 @@ public final class WaitingWork {
         budget -= among.cardinality();
         List<Integer> candidates = among.stream()
                 .boxed()
-                .sorted(Comparator.comparing(this::isPinned)
-                        .thenComparingInt(node -> leaving(node).size()))
+                .sorted(Comparator.comparingInt(node -> leaving(node).size()))
                 .collect(Collectors.toCollection(ArrayList::new));
         BitSet kept = new BitSet();
         for (int left = count; left > 0; left = take(podClass, left, kept)) {
-            int tried = 0;
-            while (tried < candidates.size() && !empties(candidates.get(tried), podClass)) {
-                if (budget <= 0) {
-                    return among;
-                }
-                tried++;
+            Integer node = firstEmptied(candidates, podClass);
+            if (node == null) {
+                return budget <= 0 ? among : kept;
             }
-            if (tried == candidates.size()) {
-                break;
-            }
-            int node = candidates.remove(tried);
+            candidates.remove(node);
             placement.bind(placement.create(podClass.sample(), podClass), node);
             kept.set(node);
             left--;
@@ -178,10 +172,29 @@ public final class WaitingWork {
         return kept;
     }
 
+    /** Nodes with a protected pod come last. Null if none would do, or the budget runs out. */
+    private @Nullable Integer firstEmptied(List<Integer> candidates, PodClass podClass) {
+        for (boolean protectedPods : List.of(false, true)) {
+            for (Integer node : candidates) {
+                if (isPinned(node) == protectedPods) {
+                    if (empties(node, podClass)) {
+                        return node;
+                    }
+                    if (budget <= 0) {
+                        return null;
+                    }
+                }
+            }
+        }
+        return null;
+    }
+
     private List<PlacedPod> leaving(int node) {
-        return placement.podsToEvict(node).stream()
-                .filter(PlacedPod::isBoundInSnapshot)
-                .toList();
+        return leaving.computeIfAbsent(
+                node,
+                unused -> placement.podsToEvict(node).stream()
+                        .filter(PlacedPod::isBoundInSnapshot)
+                        .toList());
     }
 
     private boolean isPinned(int node) {
@@ -205,6 +218,7 @@ public final class WaitingWork {
             return false;
         }
         emptied.putIfAbsent(node, pods);
+        leaving.put(node, List.of());
         return true;
     }
 

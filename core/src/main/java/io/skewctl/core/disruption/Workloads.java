@@ -34,7 +34,7 @@ public final class Workloads {
             }
             Owner workload = snapshot.workloadOf(pod);
             byWorkload.computeIfAbsent(workload, unused -> new ArrayList<>()).add(pod);
-            ready.merge(servingWith(pod), pod.status().ready() ? 1 : 0, Integer::sum);
+            ready.merge(servingWith(pod, workload), pod.status().ready() ? 1 : 0, Integer::sum);
             if (awaitsUpdate(pod)) {
                 rollingOut.add(workload);
             }
@@ -82,7 +82,10 @@ public final class Workloads {
 
     /** The owner of the pods that can stand in for this one. A ReplicaSet of an Argo Rollout may be a mere preview. */
     public Owner servingWith(Pod pod) {
-        Owner workload = snapshot.workloadOf(pod);
+        return servingWith(pod, snapshot.workloadOf(pod));
+    }
+
+    private static Owner servingWith(Pod pod, Owner workload) {
         return WorkloadKind.ROLLOUT.includes(workload) && pod.controller() != null ? pod.controller() : workload;
     }
 

@@ -70,7 +70,7 @@ public final class Documents {
             json.setPrettyPrinter(lines);
             lines.next = value.line();
             lines.catchUp(json);
-            write(value, json, lines);
+            write(value.tree(), value.line(), json, lines);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -117,29 +117,41 @@ public final class Documents {
         }
     }
 
-    private static void write(Value value, JsonGenerator json, LineKeeper lines) throws IOException {
-        if (value.isObject()) {
+    /** Walks the plain tree, since each workload of a snapshot is written as it is loaded. */
+    private static void write(Object tree, int line, JsonGenerator json, LineKeeper lines) throws IOException {
+        if (tree instanceof Tree.Located located) {
+            write(located.tree(), located.line(), json, lines);
+        } else if (tree instanceof Map<?, ?> object) {
             json.writeStartObject();
-            for (Map.Entry<String, Value> field : value.entries().entrySet()) {
-                lines.next = field.getValue().line();
-                json.writeFieldName(field.getKey());
-                write(field.getValue(), json, lines);
+            List<Object> pairs = new ArrayList<>(2 * object.size());
+            object.forEach((key, field) -> {
+                pairs.add(key);
+                pairs.add(field);
+            });
+            for (int i = 0; i < pairs.size(); i += 2) {
+                lines.next = lineOf(pairs.get(i + 1), line);
+                json.writeFieldName((String) pairs.get(i));
+                write(pairs.get(i + 1), line, json, lines);
             }
             json.writeEndObject();
-        } else if (value.isList()) {
+        } else if (tree instanceof List<?> items) {
             json.writeStartArray();
-            for (Value item : value.items()) {
-                lines.next = item.line();
-                write(item, json, lines);
+            for (Object item : items) {
+                lines.next = lineOf(item, line);
+                write(item, line, json, lines);
             }
             json.writeEndArray();
-        } else if (value.tree() instanceof String text) {
+        } else if (tree instanceof String text) {
             json.writeString(text);
-        } else if (value.tree() instanceof Number || value.tree() instanceof Boolean) {
-            json.writeRawValue(value.tree().toString());
+        } else if (tree instanceof Tree.Literal literal) {
+            json.writeRawValue(literal.text());
         } else {
-            json.writeRawValue(value.text("null"));
+            json.writeRawValue(tree instanceof Tree.Null ? "null" : tree.toString());
         }
+    }
+
+    private static int lineOf(Object tree, int parentLine) {
+        return tree instanceof Tree.Located located ? located.line() : parentLine;
     }
 
     /** The error to throw when a file cannot be opened or read. */

@@ -2,7 +2,6 @@ package io.skewctl.core.document;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -141,18 +140,24 @@ public final class Projection {
             return new Tree.Located(trim(located.tree()), located.line());
         }
         if (tree instanceof List<?> items) {
-            return items.stream().filter(this::isWanted).map(this::trim).toList();
+            List<Object> kept = new ArrayList<>(items.size());
+            for (Object item : items) {
+                if (isWanted(item)) {
+                    kept.add(trim(item));
+                }
+            }
+            return kept;
         }
         if (!(tree instanceof Map<?, ?> object)) {
             return tree;
         }
-        Map<Object, Object> kept = new LinkedHashMap<>();
+        Mapping kept = new Mapping();
         object.forEach((key, value) -> {
             Projection part = fields.get(key);
             if (part != null) {
-                kept.put(key, part.trim(value));
+                kept.add((String) key, part.trim(value));
             } else if (otherTexts != null && plain(value) instanceof String text && otherTexts.test(text)) {
-                kept.put(key, text);
+                kept.add((String) key, text);
             }
         });
         return kept;

@@ -7,6 +7,17 @@ sealed interface Tree {
     /** An explicit null. */
     record Null() implements Tree {
         static final Null NULL = new Null();
+
+        // The generated methods take long to start, as for Literal.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Null;
+        }
+
+        @Override
+        public int hashCode() {
+            return 0;
+        }
     }
 
     /** A number or boolean, as written. */

@@ -143,14 +143,12 @@ public record Controller(
 
     /** For a StatefulSet, DaemonSet or CloneSet. A simulation writes a revision that it has made into the template's labels. */
     public boolean isNewerThan(Pod pod) {
-        String own = pod.labels().get(Pod.REVISION);
         String simulated = template == null ? null : template.labels().get(Pod.REVISION);
-        return simulated != null
-                ? !simulated.equals(own)
-                : own != null
-                        && ordinals != null
-                        && !ordinals.updateRevision().isEmpty()
-                        && !ordinals.updateRevision().equals(own);
+        if (simulated != null) {
+            return !simulated.equals(pod.labels().get(Pod.REVISION));
+        }
+        String newest = ordinals == null ? "" : ordinals.updateRevision();
+        return !newest.isEmpty() && !newest.equals(pod.labels().getOrDefault(Pod.REVISION, newest));
     }
 
     /** How many pods it wants. A DaemonSet's number follows from the nodes instead. */

@@ -20,6 +20,17 @@ public record NodeConstraints(
                 && (required == null || required.stream().anyMatch(term -> term.matches(node)));
     }
 
+    /** The one node that it may allow, if it names that as a DaemonSet's pod does. */
+    public @Nullable String pinnedTo() {
+        List<Requirement> fields =
+                required != null && required.size() == 1 ? required.get(0).matchFields() : List.of();
+        return fields.size() == 1
+                        && fields.get(0).operator() == Requirement.Operator.IN
+                        && fields.get(0).values().size() == 1
+                ? fields.get(0).values().get(0)
+                : null;
+    }
+
     /** The summed weights of the preferred terms that the node meets. */
     public int preference(Node node) {
         int sum = 0;

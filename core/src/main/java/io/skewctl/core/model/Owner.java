@@ -29,11 +29,12 @@ public record Owner(String group, String kind, String namespace, String name) im
     // The generated equals and hashCode take long to warm up, and each pod's owner is looked up several times.
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Owner that
-                && name.equals(that.name)
-                && namespace.equals(that.namespace)
-                && kind.equals(that.kind)
-                && group.equals(that.group);
+        return other == this
+                || (other instanceof Owner that
+                        && name.equals(that.name)
+                        && namespace.equals(that.namespace)
+                        && kind.equals(that.kind)
+                        && group.equals(that.group));
     }
 
     @Override

@@ -3,8 +3,10 @@ package io.skewctl.core.model;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,11 +93,13 @@ public record Pod(
         if (spec.volumes().isEmpty()) {
             return List.of();
         }
-        return spec.volumes().stream()
-                .filter(Volume.Claim.class::isInstance)
-                .map(volume -> namespace + "/" + ((Volume.Claim) volume).claimName())
-                .distinct()
-                .toList();
+        Set<String> claims = new LinkedHashSet<>();
+        for (Volume volume : spec.volumes()) {
+            if (volume instanceof Volume.Claim claim) {
+                claims.add(namespace + "/" + claim.claimName());
+            }
+        }
+        return List.copyOf(claims);
     }
 
     /** The ResourceClaims that it names, and that other pods may name too, as {@code namespace/name}. */

@@ -129,7 +129,19 @@ public final class NodeTable {
     }
 
     public BitSet allowed(NodeConstraints constraints) {
-        return allowed.computeIfAbsent(constraints, key -> where(key::allows));
+        return allowed.computeIfAbsent(constraints, key -> {
+            String name = key.pinnedTo();
+            if (name == null) {
+                return where(key::allows);
+            }
+            // Each pod of a DaemonSet has constraints of its own.
+            BitSet one = new BitSet();
+            int node = numberOf(name);
+            if (node >= 0) {
+                one.set(node, key.allows(get(node)));
+            }
+            return one;
+        });
     }
 
     /** A new set of the nodes that pass the test. */

@@ -16,7 +16,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
@@ -421,11 +420,18 @@ public final class Placement {
     }
 
     private void set(PlacedPod placed, int node, boolean terminating) {
+        if (node == placed.node && node != PlacedPod.NOWHERE) {
+            // It only begins or ceases to terminate, which changes no total.
+            countIn(placed, -1);
+            placed.terminating = terminating;
+            countIn(placed, 1);
+            return;
+        }
         if (placed.node != PlacedPod.NOWHERE) {
             count(placed, -1);
-            podsOn.get(placed.node).remove(placed);
+            removeFrom(podsOn.get(placed.node), placed);
             if (placed.podClass().holdsPortsOrVolumes()) {
-                holders.get(placed.node).remove(placed);
+                removeFrom(holders.get(placed.node), placed);
             }
         }
         placed.node = node;
@@ -439,6 +445,11 @@ public final class Placement {
         }
     }
 
+    /** The pod that came last is the likeliest to go. */
+    private static void removeFrom(List<PlacedPod> pods, PlacedPod pod) {
+        pods.remove(pods.lastIndexOf(pod));
+    }
+
     private void count(PlacedPod placed, int sign) {
         PodClass podClass = placed.podClass();
         changes[placed.node]++;
@@ -450,14 +461,26 @@ public final class Placement {
             scoredBefore132[resource][placed.node] += sign * podClass.scoredBefore132(resource);
         }
         use.count(placed, sign);
-        for (PodCounts counts : podClass.countedIn) {
-            counts.add(placed, sign);
-        }
         for (int i = 0; i < holderFollowers.size() && podClass.holdsPortsOrVolumes(); i++) {
             holderFollowers.get(i).accept(placed, sign);
         }
+        countIn(placed, sign);
+    }
+
+    /** What depends on whether the pod is terminating. */
+    private void countIn(PlacedPod placed, int sign) {
+        PodClass podClass = placed.podClass();
+        for (int i = 0; i < podClass.countedIn.size(); i++) {
+            podClass.countedIn.get(i).add(placed, sign);
+        }
         long identity = ((long) podClass.id() << 32) + 2L * placed.node + (placed.terminating ? 1 : 0);
-        fingerprint += sign * new SplittableRandom(identity).nextLong();
+        fingerprint += sign * scrambled(identity);
+    }
+
+    private static long scrambled(long value) {
+        long mixed = (value + 1) * 0x9e3779b97f4a7c15L;
+        mixed = (mixed ^ (mixed >>> 32)) * 0xd6e8feb86659fd93L;
+        return mixed ^ (mixed >>> 32);
     }
 
     /** The measured share of the node's allocatable CPU or memory. */

@@ -24,6 +24,7 @@ public final class PodClass {
     private @Nullable BitSet allowed;
     private final boolean toleratesCordon;
     private final boolean holdsPortsOrVolumes;
+    private final List<String> claims;
     final List<PlacedPod> replicas = new ArrayList<>();
     final List<PodCounts> countedIn = new ArrayList<>();
 
@@ -37,6 +38,7 @@ public final class PodClass {
         scoredBefore132 = nodes.vector(sample.held().scoredOnNodeBefore132());
         toleratesCordon = Taint.CORDON.isToleratedBy(spec().tolerations());
         holdsPortsOrVolumes = holdsPortsOrVolumes(spec());
+        claims = sample.claims();
     }
 
     /** The table has changed. A resource that it has gained is none that this class requests. */
@@ -83,6 +85,11 @@ public final class PodClass {
 
     public PodSpec spec() {
         return sample.spec();
+    }
+
+    /** As {@link Pod#claims}, worked out once. */
+    public List<String> claims() {
+        return claims;
     }
 
     /** What one pod holds of a resource. It holds 1 of {@link NodeTable#PODS}. */

@@ -29,6 +29,11 @@ public final class PodCounts {
         return size == 0;
     }
 
+    /** Whether any is on another node than this. */
+    public boolean anyBeside(int node) {
+        return size > 1 || (size == 1 && nodes[0] != node);
+    }
+
     /** Visits the nodes that hold any. */
     public void forEach(Visitor visitor) {
         for (int i = 0; i < size; i++) {

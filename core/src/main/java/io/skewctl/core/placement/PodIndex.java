@@ -190,7 +190,7 @@ public final class PodIndex {
                     .computeIfAbsent(pod.controller(), unused -> new ArrayList<>())
                     .add(podClass);
         }
-        pod.claims().forEach(claim -> podClass.countedIn.add(usersOf(claim)));
+        podClass.claims().forEach(claim -> podClass.countedIn.add(usersOf(claim)));
         if (pod.spec().claimsDevices()) {
             podClass.countedIn.add(deviceUsers);
             pod.sharedResourceClaims().forEach(claim -> podClass.countedIn.add(sharersOf(claim)));

@@ -2,7 +2,6 @@ package io.skewctl.core.placement;
 
 import java.util.Arrays;
 import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 
 /** Tells a cache of something that depends on one node's totals which of its entries are out of date. */
 public final class StaleNodes {
@@ -11,6 +10,11 @@ public final class StaleNodes {
 
     private final int[] changes;
     private final int[] seen;
+
+    /** Scratch space for {@link #including}. */
+    private int[] stale = new int[16];
+
+    private int count;
 
     StaleNodes(int[] changes) {
         this.changes = changes;
@@ -31,18 +35,25 @@ public final class StaleNodes {
      * the nodes are much of the cluster, the other changed nodes come too.
      */
     public int[] including(int[] nodes) {
-        IntStream.Builder stale = IntStream.builder();
+        count = 0;
         if (nodes.length * BULK_SPEEDUP >= changes.length) {
-            forEach(stale);
+            for (int node = next(0); node >= 0; node = next(node + 1)) {
+                take(node);
+            }
         } else {
             for (int node : nodes) {
                 if (changes[node] != seen[node]) {
-                    seen[node] = changes[node];
-                    stale.add(node);
+                    take(node);
                 }
             }
         }
-        return stale.build().toArray();
+        return Arrays.copyOf(stale, count);
+    }
+
+    private void take(int node) {
+        seen[node] = changes[node];
+        stale = count < stale.length ? stale : Arrays.copyOf(stale, 2 * count);
+        stale[count++] = node;
     }
 
     private int next(int from) {

@@ -1,6 +1,7 @@
 package io.skewctl.core.plan;
 
 import io.skewctl.core.autoscaler.Supply;
+import io.skewctl.core.concurrent.Background;
 import io.skewctl.core.config.NodeSelection;
 import io.skewctl.core.cost.Market;
 import io.skewctl.core.cost.Prices;
@@ -40,6 +41,7 @@ import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Risk;
 import io.skewctl.core.report.Step;
 import io.skewctl.core.report.Survival;
+import io.skewctl.core.report.Unlock;
 import io.skewctl.core.scheduler.config.SchedulerConfig;
 import io.skewctl.core.verify.Verdict;
 import io.skewctl.core.verify.Verifier;
@@ -52,6 +54,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -354,6 +357,9 @@ public final class Planner {
         List<String> ofResult = ResultWarnings.of(draft, leftCordoned(blockers));
         Snapshot result =
                 steps.isEmpty() ? snapshot : draft.rehearsal().cluster().toSnapshot();
+        Supplier<List<Unlock>> unlocked = unlocks == null
+                ? List::of
+                : Background.start(() -> unlocks.find(review == null ? null : review.before));
         Effects effects = steps.isEmpty() ? Effects.NONE : compare.apply(result);
         Optional<NodesThatReturn> returning = review == null
                         || Step.only(Step.Remove.class, steps).isEmpty()
@@ -410,7 +416,7 @@ public final class Planner {
                 madeWith,
                 steps,
                 blockers.list(snapshot),
-                unlocks == null ? List.of() : unlocks.find(summary.hourlyCostBefore()),
+                unlocked.get(),
                 risks,
                 effects,
                 summary,

@@ -1,5 +1,6 @@
 package io.skewctl.core.plan;
 
+import io.skewctl.core.autoscaler.Supply;
 import io.skewctl.core.cost.Prices;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Snapshot;
@@ -34,8 +35,9 @@ record Risks(Snapshot today, Prices prices, Setbacks setbacks) {
 
     List<Risk> rehearsed(Snapshot result, PlanGoal.CostAccount plan) {
         List<Risk> risks = new ArrayList<>();
+        Supply supply = setbacks.supplyOf(result);
         for (Survival word : Survival.values()) {
-            setbacks.first(word, result).ifPresent(harm -> {
+            setbacks.first(word, result, supply).ifPresent(harm -> {
                 Placement safe = plan.keeping(new Safety(Set.of(), other -> setbacks.first(word, other)));
                 risks.add(risk(
                         word,

@@ -29,12 +29,14 @@ public final class Setbacks {
     private final ClusterState today;
     private final Policy policy;
     private final Catalog catalog;
+    private final Supply todaysSupply;
     private final Map<Survival, Set<String>> known = new EnumMap<>(Survival.class);
 
     public Setbacks(ClusterState today, Policy policy, Catalog catalog) {
         this.today = today;
         this.policy = policy;
         this.catalog = catalog;
+        todaysSupply = supplyOf(today.snapshot());
     }
 
     /** In a {@code large} cluster, the loss of a node or a zone is judged by totals. */
@@ -53,20 +55,30 @@ public final class Setbacks {
 
     /** A clause on the first thing that goes wrong in {@code result} and does not today. */
     Optional<String> first(Survival word, Snapshot result) {
-        return play(word, result)
+        return first(word, result, supplyOf(result));
+    }
+
+    /** What it can launch is slow to work out, so one serves every word. */
+    Supply supplyOf(Snapshot snapshot) {
+        return new Supply(snapshot, catalog, policy.consolidation());
+    }
+
+    Optional<String> first(Survival word, Snapshot result, Supply supply) {
+        return play(word, result, supply)
                 .filter(harm -> !harmedToday(word).contains(harm.getKey()))
                 .map(Map.Entry::getValue)
                 .findFirst();
     }
 
-    private Set<String> harmedToday(Survival word) {
+    private synchronized Set<String> harmedToday(Survival word) {
         return known.computeIfAbsent(
                 word,
-                unused -> play(word, today.snapshot()).map(Map.Entry::getKey).collect(Collectors.toSet()));
+                unused -> play(word, today.snapshot(), todaysSupply)
+                        .map(Map.Entry::getKey)
+                        .collect(Collectors.toSet()));
     }
 
-    private Stream<Map.Entry<String, String>> play(Survival word, Snapshot snapshot) {
-        Supply supply = new Supply(snapshot, catalog, policy.consolidation());
+    private Stream<Map.Entry<String, String>> play(Survival word, Snapshot snapshot, Supply supply) {
         Supplier<Outages> outages =
                 () -> new Outages(new ClusterState(snapshot, today.objects(), today.config()), supply);
         boolean promised = policy.consolidation().reserve().survive().contains(word);

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One playing of an upgrade, pool after pool. The cluster comes to rest between two rounds. */
@@ -50,6 +51,9 @@ final class Upgrade {
 
     private final BitSet awaitingUpdate = new BitSet();
 
+    /** By node, the number of the one that replaces it. */
+    private final int[] twins;
+
     /** {@code scheduler} has a spare node for each of the pools' nodes, named by {@link #twinOf}. */
     Upgrade(
             Scheduler scheduler,
@@ -66,6 +70,9 @@ final class Upgrade {
         if (autoscalers != null) {
             cluster.runAutoscaler(autoscalers);
         }
+        twins = IntStream.range(0, placement.nodes().size())
+                .map(node -> placement.nodes().numberOf(twinOf(placement.nodes().get(node))))
+                .toArray();
     }
 
     static String twinOf(Node node) {
@@ -73,7 +80,7 @@ final class Upgrade {
     }
 
     private int twin(int node) {
-        return placement.nodes().numberOf(twinOf(placement.nodes().get(node)));
+        return twins[node];
     }
 
     Upgrade run(List<PoolUpgrade> pools, NodeOrder order) {

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** Which nodes a pod may go to. It holds until the placement changes. */
@@ -69,12 +70,24 @@ public final class Feasibility {
 
     /** Whether every filter that refuses the node might accept it after a preemption. */
     public boolean isCurable(int node) {
-        return present.get(node) && checks().allMatch(check -> check.passes(node) || check.curable(node));
+        return passesOr(node, Filter.Check::curable);
     }
 
     /** The same if pods left it in any way, which also frees their devices. */
     public boolean mayFitOnceEmpty(int node) {
-        return present.get(node) && checks().allMatch(check -> check.passes(node) || check.mayPassOnceEmpty(node));
+        return passesOr(node, Filter.Check::mayPassOnceEmpty);
+    }
+
+    private boolean passesOr(int node, BiPredicate<Filter.Check, Integer> excuse) {
+        if (!present.get(node)) {
+            return false;
+        }
+        for (Framework.NamedCheck each : checks) {
+            if (!each.check().passes(node) && !excuse.test(each.check(), node)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** A new set of the nodes that pass the filters that look at no other pod, whether or not they are present. */

@@ -1,6 +1,5 @@
 package io.skewctl.core.scheduler;
 
-import java.util.Arrays;
 import java.util.BitSet;
 
 /** Loops over a set of nodes a word at a time. Every decision runs them, and BitSet's own take several times as long. */
@@ -28,13 +27,17 @@ final class NodeSets {
         return nodes;
     }
 
-    /** Where the node stands among ascending nodes; negative if it is not there. Only gaps move it from its number. */
+    /** Where the node stands among ascending nodes; negative if it is not there. */
     static int positionOf(int node, int[] nodes) {
-        if (nodes.length == 0 || node < 0 || node > nodes[nodes.length - 1]) {
+        if (nodes.length == 0) {
             return -1;
         }
-        int gaps = nodes[nodes.length - 1] - (nodes.length - 1);
-        return Arrays.binarySearch(nodes, Math.max(0, node - gaps), Math.min(nodes.length, node + 1), node);
+        // Unlike Arrays.binarySearch, it has no branch that is mispredicted half the time.
+        int at = 0;
+        for (int length = nodes.length; length > 1; length -= length / 2) {
+            at += ((nodes[at + length / 2 - 1] - node) >> 31) & (length / 2);
+        }
+        return nodes[at] == node ? at : -1;
     }
 
     /** A new array of the values that the nodes have. They are in ascending order, so a run without gaps is one copy. */

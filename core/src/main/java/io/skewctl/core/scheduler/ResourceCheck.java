@@ -88,8 +88,12 @@ final class ResourceCheck implements Filter.Check {
 
     @Override
     public boolean curable(int node) {
-        return lacking(node)
-                .allMatch(resource -> requests[resource] <= placement.nodes().allocatable(resource)[node]);
+        for (int resource = 0; resource < requests.length; resource++) {
+            if (requests[resource] > placement.nodes().allocatable(resource)[node] && lacks(resource, node)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private IntStream lacking(int node) {

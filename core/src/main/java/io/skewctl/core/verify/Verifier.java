@@ -1,12 +1,14 @@
 package io.skewctl.core.verify;
 
 import io.skewctl.core.cluster.Cluster;
+import io.skewctl.core.concurrent.Background;
 import io.skewctl.core.disruption.EvictionLimits;
 import io.skewctl.core.disruption.EvictionProtections;
 import io.skewctl.core.disruption.NeededNodes;
 import io.skewctl.core.disruption.RequiredAffinity;
 import io.skewctl.core.disruption.WaveBudgets;
 import io.skewctl.core.model.Node;
+import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.obstacle.Code;
 import io.skewctl.core.obstacle.Obstacle;
@@ -29,11 +31,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -58,18 +60,11 @@ public final class Verifier {
 
     private Verifier(Snapshot snapshot, SchedulerConfig config, Policy policy, List<Step> steps, Set<String> drained) {
         Protections protections = policy.protections();
-        Set<String> names = snapshot.nodes().stream().map(Node::name).collect(Collectors.toCollection(HashSet::new));
-        placement = new Placement(
-                snapshot,
-                Step.only(Step.Provision.class, steps).stream()
-                        .filter(step -> names.add(step.node()))
-                        .map(step -> Manifests.toNode(step.manifest()))
-                        .toList());
-        Scheduler scheduler = new Scheduler(placement, config);
-        rehearsal = new Rehearsal(new Cluster(scheduler), protections);
+        rehearsal = rehearsalOf(snapshot, config, policy, steps);
+        placement = rehearsal.placement();
         this.protections = new EvictionProtections(rehearsal.cluster(), protections);
         neededNodes = new NeededNodes(
-                rehearsal, protections, policy.consolidation().reserve().minNodes());
+                rehearsal, this.protections, policy.consolidation().reserve().minNodes());
         limits = new EvictionLimits(placement, policy.limits());
         wave = new WaveBudgets(rehearsal, this.protections.workloads(), protections.noDowntime());
         BitSet emptied = new BitSet();
@@ -86,54 +81,69 @@ public final class Verifier {
         placement.originals().forEach(pod -> pods.put(pod.pod().id(), pod));
     }
 
+    /** On the snapshot, with a number for each node that the steps add. */
+    private static Rehearsal rehearsalOf(Snapshot snapshot, SchedulerConfig config, Policy policy, List<Step> steps) {
+        Set<String> names = snapshot.nodes().stream().map(Node::name).collect(Collectors.toCollection(HashSet::new));
+        Placement placement = new Placement(
+                snapshot,
+                Step.only(Step.Provision.class, steps).stream()
+                        .filter(step -> names.add(step.node()))
+                        .map(step -> Manifests.toNode(step.manifest()))
+                        .toList());
+        return new Rehearsal(new Cluster(new Scheduler(placement, config)), policy.protections());
+    }
+
     /** {@code drained} names the nodes that are meant to end empty and cordoned. */
     public static Verdict verify(
             Snapshot snapshot, SchedulerConfig config, Policy policy, List<Step> steps, Set<String> drained) {
         if (steps.isEmpty() && drained.isEmpty()) {
             return new Verdict.Holds(Plan.Assurance.PROVED, 0);
         }
-        Supplier<Verifier> fresh = () -> new Verifier(snapshot, config, policy, steps, drained);
-        Verifier first = fresh.get();
+        Verifier first = new Verifier(snapshot, config, policy, steps, drained);
         int nodes = snapshot.nodes().size();
         boolean small = nodes <= SearchBudget.NODES_FOR_TWO_THREADS
                 || (long) steps.size() * nodes < SearchBudget.WORK_FOR_TWO_THREADS;
         return first.followExpectedPath()
                 .or(() -> first.prover().proveWithoutReplays())
-                .orElseGet(() ->
-                        small ? replayInHalves(first, fresh) : first.prover().replay(0, 1));
+                .orElseGet(() -> small
+                        ? first.replayInHalves(() -> rehearsalOf(snapshot, config, policy, steps))
+                        : first.prover().replay(0, 1));
     }
 
     /** Always two, whatever the number of cores, so that every machine runs the same seeds. */
-    private static Verdict replayInHalves(Verifier first, Supplier<Verifier> fresh) {
-        CompletableFuture<Verdict> second = CompletableFuture.supplyAsync(() -> {
-            Verifier twin = fresh.get();
-            first.resolvedSteps.forEach(twin::adopt);
-            return twin.prover().replay(1, 2);
-        });
-        Verdict one = first.prover().replay(0, 2);
-        Verdict other = second.join();
+    private Verdict replayInHalves(Supplier<Rehearsal> fresh) {
+        Supplier<Verdict> second = Background.start(() -> proverOn(fresh.get()).replay(1, 2));
+        Verdict one = prover().replay(0, 2);
+        Verdict other = second.get();
         if (one instanceof Verdict.Holds half && other instanceof Verdict.Holds rest) {
             return new Verdict.Holds(Plan.Assurance.REHEARSED, half.replays() + rest.replays());
         }
         return one instanceof Verdict.Breaks ? one : other;
     }
 
-    /** Takes a step that another verifier has checked. Nodes have the same numbers in both placements. */
-    private void adopt(ResolvedStep checked) {
-        PlacedPod pod = checked.pod();
-        resolvedSteps.add(new ResolvedStep(
-                checked.step(),
-                checked.node(),
-                pod == null ? null : pods.get(pod.pod().id())));
+    /** For the checked steps on a placement of the same snapshot, whose nodes have the same numbers. */
+    private Prover proverOn(Rehearsal twin) {
+        IdentityHashMap<Pod, PlacedPod> own = new IdentityHashMap<>();
+        twin.placement().originals().forEach(pod -> own.put(pod.pod(), pod));
+        List<ResolvedStep> same = resolvedSteps.stream()
+                .map(checked -> {
+                    PlacedPod pod = checked.pod();
+                    return pod == null ? checked : new ResolvedStep(checked.step(), checked.node(), own.get(pod.pod()));
+                })
+                .toList();
+        return Prover.ofWholePlan(twin, same, drainedNodes(), policy.budget());
     }
 
     private Prover prover() {
-        int[] drainedNodes = drained.stream()
+        return Prover.ofWholePlan(rehearsal, resolvedSteps, drainedNodes(), policy.budget());
+    }
+
+    private int[] drainedNodes() {
+        return drained.stream()
                 .mapToInt(placement.nodes()::numberOf)
                 .filter(node -> node >= 0)
                 .sorted()
                 .toArray();
-        return Prover.ofWholePlan(rehearsal, resolvedSteps, drainedNodes, policy.budget());
     }
 
     /** Empty if every step holds, in which case the placement is back at the snapshot. */

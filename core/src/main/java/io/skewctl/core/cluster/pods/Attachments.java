@@ -31,7 +31,7 @@ public final class Attachments {
         Map<String, Integer> readyOn = new HashMap<>();
         for (PlacedPod pod : placement.originals()) {
             if (pod.isReady() && pod.podClass().holdsPortsOrVolumes()) {
-                for (String claim : pod.pod().claims()) {
+                for (String claim : pod.podClass().claims()) {
                     if (readyOn.computeIfAbsent(claim, unused -> pod.node()) != pod.node()) {
                         shared.add(claim);
                     }
@@ -95,8 +95,10 @@ public final class Attachments {
         if (!pod.podClass().holdsPortsOrVolumes()) {
             return Optional.empty();
         }
-        for (String claim : pod.podClass().sample().claims()) {
-            if (!shared.contains(claim) && placement.snapshot().storage().attachesToOneNode(claim)) {
+        for (String claim : pod.podClass().claims()) {
+            if (placement.index().usersOf(claim).anyBeside(pod.node())
+                    && !shared.contains(claim)
+                    && placement.snapshot().storage().attachesToOneNode(claim)) {
                 List<PlacedPod> holders = holdersOf(claim, pod);
                 if (holders.stream().noneMatch(holder -> holder.node() == pod.node()) && !holders.isEmpty()) {
                     return holders.stream().min(PlacedPod.BY_NAME).map(holder -> new Holder(claim, holder));
@@ -114,7 +116,7 @@ public final class Attachments {
                 .forEach((node, count) -> placement.holders(node).stream()
                         .filter(other -> !other.equals(except)
                                 && !waiting.contains(other)
-                                && other.podClass().sample().claims().contains(claim))
+                                && other.podClass().claims().contains(claim))
                         .forEach(holders::add));
         return holders;
     }

@@ -9,9 +9,11 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
@@ -64,24 +66,26 @@ public final class FieldTable {
 
     private static Map<String, Projection> markers() {
         Map<String, Projection> all = new HashMap<>();
+        Set<String> seen = new HashSet<>();
         for (String type : TYPES.keySet()) {
-            Projection markers = findMarkers(type);
-            if (markers != null) {
-                all.put(type, markers);
-            }
+            findMarkers(type, seen, all);
         }
         return all;
     }
 
-    private static @Nullable Projection findMarkers(String type) {
+    private static @Nullable Projection findMarkers(String type, Set<String> seen, Map<String, Projection> found) {
+        if (!seen.add(type)) {
+            return found.get(type);
+        }
         Projection all = null;
         for (Map.Entry<String, Field> entry : fieldsOf(type).entrySet()) {
             Field field = entry.getValue();
             Projection part = field.type() != null
-                    ? findMarkers(field.type())
+                    ? findMarkers(field.type(), seen, found)
                     : field.place() == Place.UNMODELLED ? Projection.of() : null;
             if (part != null) {
                 all = (all == null ? Projection.of() : all).with(entry.getKey(), part);
+                found.put(type, all);
             }
         }
         return all;

@@ -11,10 +11,13 @@ import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.WorkloadKind;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads controllers, and the budgets over their pods. */
 public final class ControllerReader {
+    private static final Pattern REVISION = Pattern.compile("\\d{1,9}");
+
     private ControllerReader() {}
 
     public static Controller read(Kind kind, Value controller, PodSpecs specs) {
@@ -23,20 +26,19 @@ public final class ControllerReader {
         Value template = spec.get("template");
         String namespace = Metadata.namespace(controller);
         Map<String, String> labels = Metadata.labels(template).stringMap();
+        Owner owner = specs.interner.controllerOf(controller);
         // Most ReplicaSets are past revisions, which create nothing.
-        boolean retired = kind == Kind.REPLICA_SET
-                && spec.get("replicas").integer(1) == 0
-                && Metadata.controller(controller) != null;
+        boolean retired = kind == Kind.REPLICA_SET && spec.get("replicas").integer(1) == 0 && owner != null;
         boolean keepsTemplate =
                 !retired && !template.get("spec").get("containers").items().isEmpty();
 
-        Owner id = id(kind, controller);
+        Owner id = specs.interner.owner(id(kind, controller));
         // matchLabelKeys may name the label of a revision, which only the pods will have.
         Map<String, String> podLabels = new HashMap<>(labels);
         podLabels.putIfAbsent(kind == Kind.DEPLOYMENT_CONFIG ? Pod.REVISION : WorkloadKind.revisionLabelOf(id), "");
         return new Controller(
                 id,
-                Metadata.controller(controller),
+                owner,
                 selector(kind, spec.get("selector"), labels),
                 kind == Kind.DAEMON_SET || kind == Kind.JOB
                         ? null
@@ -106,7 +108,7 @@ public final class ControllerReader {
                 .text(annotations
                         .get(WorkloadFields.CONFIG_REVISION)
                         .text(annotations.get(Fields.REVISION).text("")));
-        return text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
+        return REVISION.matcher(text).matches() ? Integer.parseInt(text) : 0;
     }
 
     private static int partition(Value strategy) {

@@ -56,7 +56,7 @@ public final class PodReader {
     private Owners ownersOf(Value pod, String namespace) {
         return knownOwners.computeIfAbsent(
                 List.of(namespace, pod.get("metadata").get("ownerReferences").tree()),
-                unused -> new Owners(Metadata.controller(pod), List.copyOf(Metadata.owners(pod, false))));
+                unused -> new Owners(interner.controllerOf(pod), List.copyOf(Metadata.owners(pod, false))));
     }
 
     private PodStatus status(Value pod, PodSpec spec) {

@@ -28,7 +28,7 @@ public final class PodSpecs {
 
     private record Key(Mapping fields, List<Volume> volumes, Object affinityContext, List<String> unmodelled) {}
 
-    private final Interner interner;
+    final Interner interner;
     private final Map<Key, PodSpec> specs = new HashMap<>();
     private final Set<PodSpec> withoutPriority = Collections.newSetFromMap(new IdentityHashMap<>());
 

@@ -1,12 +1,11 @@
 package io.skewctl.core.load.source;
 
-import io.skewctl.core.report.InputException;
+import io.skewctl.core.concurrent.Background;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
@@ -49,25 +48,17 @@ public final class ParallelSink {
             last = last.thenRunAsync(() -> full.forEach(each -> each.accept(sink)), worker);
             handedOver.add(last);
             if (handedOver.size() > MOST_BATCHES_AHEAD) {
-                await(handedOver.remove());
+                Background.await(handedOver.remove());
             }
         }
     }
 
     private void finish() {
         try {
-            await(last);
+            Background.await(last);
             batch.forEach(task -> task.accept(sink));
         } finally {
             worker.shutdown();
-        }
-    }
-
-    private static void await(CompletableFuture<Void> work) {
-        try {
-            work.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof InputException fault ? fault : e;
         }
     }
 }

@@ -71,9 +71,7 @@ public final class Draft {
         rehearsal = new Rehearsal(new Cluster(new Scheduler(placement, config)), policy.protections());
         protections = new EvictionProtections(rehearsal.cluster(), policy.protections());
         neededNodes = new NeededNodes(
-                rehearsal,
-                policy.protections(),
-                policy.consolidation().reserve().minNodes());
+                rehearsal, protections, policy.consolidation().reserve().minNodes());
         roles = new Roles(placement, policy.platformNamespaces());
         wave = new WaveBudgets(
                 rehearsal, protections.workloads(), policy.protections().noDowntime());
@@ -236,8 +234,7 @@ public final class Draft {
 
     public Optional<Obstacle> remove(int node) {
         Node gone = placement.nodes().get(node);
-        Step step =
-                new Step.Remove(wave.number(), gone.name(), references.ownerOf(gone), ObjectReferences.created(gone));
+        Step step = new Step.Remove(wave.number(), gone.name(), references.ownerOf(gone), references.created(gone));
         return neededNodes.keeps(node, placement.present()).or(() -> add(step, node));
     }
 
@@ -289,7 +286,7 @@ public final class Draft {
                         pod.status().ready(),
                         references.controllerOf(pod, surge),
                         references.selectorOf(pod, surge),
-                        ObjectReferences.created(placement.nodes().get(from))),
+                        references.created(placement.nodes().get(from))),
                 from,
                 placed));
     }

@@ -8,7 +8,10 @@ import io.skewctl.core.model.Platform;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.report.NodeOwner;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,10 @@ final class ObjectReferences {
 
     private final Snapshot snapshot;
     private final boolean autoscaled;
+
+    // A search writes the same eviction many times.
+    private final Map<Owner, String> selectors = new HashMap<>();
+    private final Map<Instant, String> times = new HashMap<>();
 
     ObjectReferences(Snapshot snapshot) {
         this.snapshot = snapshot;
@@ -53,9 +60,11 @@ final class ObjectReferences {
         if (controller == null || controller.inferred()) {
             return "";
         }
-        return controller.selector().requiredLabels().stream()
-                .map(label -> label.getKey() + "=" + label.getValue())
-                .collect(Collectors.joining(","));
+        return selectors.computeIfAbsent(
+                controller.id(),
+                unused -> controller.selector().requiredLabels().stream()
+                        .map(label -> label.getKey() + "=" + label.getValue())
+                        .collect(Collectors.joining(",")));
     }
 
     /** What makes the replacement. In a surge that is the Deployment, with a new ReplicaSet. */
@@ -70,7 +79,8 @@ final class ObjectReferences {
         return controller == null ? null : controller.kind() + "/" + controller.name();
     }
 
-    static @Nullable String created(Node node) {
-        return node.created() == null ? null : node.created().toString();
+    @Nullable
+    String created(Node node) {
+        return node.created() == null ? null : times.computeIfAbsent(node.created(), Instant::toString);
     }
 }

@@ -120,7 +120,9 @@ public final class Steering {
     }
 
     private boolean hasSpareCordons() {
-        return placement.cordoned().stream().anyMatch(node -> !draining.get(node));
+        BitSet spare = (BitSet) placement.cordoned().clone();
+        spare.andNot(draining);
+        return !spare.isEmpty();
     }
 
     private Optional<Obstacle> steer(Move move, boolean cautious) {
@@ -159,7 +161,9 @@ public final class Steering {
     private BitSet precautions(PlacedPod pod) {
         BitSet nodes = offLimits(pod);
         nodes.set(pod.node());
-        nodes.stream().filter(node -> !mayCordon(pod, node)).boxed().toList().forEach(nodes::clear);
+        for (int node = nodes.nextSetBit(0); node >= 0; node = nodes.nextSetBit(node + 1)) {
+            nodes.set(node, mayCordon(pod, node));
+        }
         if (!nodes.isEmpty()) {
             nodes.and(draft.rehearsal()
                     .scheduler()
@@ -186,7 +190,9 @@ public final class Steering {
         if (draft.policy().steer() == Steer.NONE) {
             forbidden.or(draining);
         }
-        forbidden.stream().filter(forecast::couldLandOn).forEach(unwanted::set);
+        for (int node = forbidden.nextSetBit(0); node >= 0; node = forbidden.nextSetBit(node + 1)) {
+            unwanted.set(node, forecast.couldLandOn(node));
+        }
         if (unwanted.isEmpty()) {
             Arrays.stream(forecast.candidates())
                     .filter(node -> !isAcceptable(move, node))

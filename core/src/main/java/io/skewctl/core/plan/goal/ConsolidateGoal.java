@@ -1,5 +1,6 @@
 package io.skewctl.core.plan.goal;
 
+import io.skewctl.core.concurrent.Background;
 import io.skewctl.core.cost.Market;
 import io.skewctl.core.obstacle.Code;
 import io.skewctl.core.placement.Placement;
@@ -12,7 +13,7 @@ import io.skewctl.core.plan.draft.Blockers;
 import io.skewctl.core.plan.draft.Draft;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** {@code consolidate}: nodes go, or give way to cheaper ones. */
 public final class ConsolidateGoal implements PlanGoal {
@@ -39,7 +40,7 @@ public final class ConsolidateGoal implements PlanGoal {
                         ? consolidator.problems()
                         : Consolidator.problems(drafts.blank(market.templateNodes()), market);
         // It shares nothing with the search, and loading the solver alone takes a while.
-        var bound = CompletableFuture.supplyAsync(
+        Supplier<Double> bound = Background.start(
                 () -> problems.stream().mapToDouble(LowerBound::of).sum());
         Draft draft = market.offers().isEmpty() ? trial : drafts.afterEarlierGoals(consolidator.newNodes());
         Blockers blockers = consolidator.run(draft, safety);
@@ -55,7 +56,7 @@ public final class ConsolidateGoal implements PlanGoal {
 
             @Override
             public CostReview review() {
-                return consolidator.review(draft, bound.join());
+                return consolidator.review(draft, bound.get());
             }
 
             @Override

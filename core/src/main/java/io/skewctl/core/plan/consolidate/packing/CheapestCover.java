@@ -30,11 +30,17 @@ final class CheapestCover {
 
     private final double[] volumes;
 
+    /** By resource, the least that any pod takes. */
+    private final long[] smallest;
+
     /** By pod, which of the pods' distinct sets of slots it has. */
     private final int[] slotSets;
 
     /** By pod, the number of its kind. */
     private final int[] kinds;
+
+    /** By pod, whether its kind has any conflict. */
+    private final boolean[] conflicting;
 
     /** By rising cost, and only one of those that are alike to the pods. */
     private final List<Option> options = new ArrayList<>();
@@ -72,14 +78,21 @@ final class CheapestCover {
         resources = problem.resources();
         sizes = new long[all.length * resources];
         volumes = new double[all.length];
+        smallest = new long[resources];
+        Arrays.fill(smallest, Long.MAX_VALUE);
         slotSets = new int[all.length];
         kinds = new int[all.length];
+        conflicting = new boolean[all.length];
         List<BitSet> distinct = new ArrayList<>();
         for (int pod : all) {
             Problem.Kind kind = pods.get(pod).kind;
             System.arraycopy(kind.size(), 0, sizes, pod * resources, resources);
             volumes[pod] = pods.get(pod).volume;
             kinds[pod] = kind.id();
+            for (int r = 0; r < resources; r++) {
+                smallest[r] = Math.min(smallest[r], kind.size()[r]);
+            }
+            conflicting[pod] = !kind.conflicts().isEmpty();
             if (!distinct.contains(kind.slots())) {
                 distinct.add(kind.slots());
             }
@@ -208,15 +221,21 @@ final class CheapestCover {
         // Replicas are usually adjacent. If one does not fit, the next does not either.
         int refused = -1;
         for (int pod : some) {
-            if (!suits[slotSets[pod]] || kinds[pod] == refused) {
+            if (kinds[pod] == refused || !suits[slotSets[pod]]) {
                 continue;
             }
-            if (fits(pod) && !pods.get(pod).kind.conflicts().intersects(takenKinds)) {
+            if (fits(pod)
+                    && !(conflicting[pod] && pods.get(pod).kind.conflicts().intersects(takenKinds))) {
+                boolean full = false;
                 for (int r = 0; r < resources; r++) {
                     free[r] -= sizes[pod * resources + r];
+                    full |= smallest[r] > Math.max(0, free[r]);
                 }
                 taken[count++] = pod;
                 takenKinds.set(kinds[pod]);
+                if (full) {
+                    break;
+                }
             } else {
                 refused = kinds[pod];
             }

@@ -1,0 +1,5 @@
+/** Work on a second core. */
+@NullMarked
+package io.skewctl.core.concurrent;
+
+import org.jspecify.annotations.NullMarked;

@@ -141,6 +141,34 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Lists the classes that the launcher archives. Java 17 leaves picocli's out of an archive that is made at exit. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>class-list</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:+UseParallelGC</argument>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-XX:DumpLoadedClassList=${project.build.directory}/classes.txt</argument>
+                <argument>-cp</argument>
+                <argument>${project.build.directory}/skewctl.jar</argument>
+                <argument>io.skewctl.cli.UsualCommands</argument>
+                <argument>${project.basedir}/../samples</argument>
+              </arguments>
+              <outputFile>${project.build.directory}/usual-commands.log</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -165,7 +193,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.2</version>
             <executions>
               <execution>
                 <id>manuals</id>

@@ -7,19 +7,27 @@
 
   <files>
     <file>
-      <source>../skewctl</source>
+      <source>src/release/bin/skewctl</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
     <!-- kubectl runs a program of this name for `kubectl skewctl`. -->
     <file>
-      <source>../skewctl</source>
+      <source>src/release/bin/skewctl</source>
       <outputDirectory>bin</outputDirectory>
       <destName>kubectl-skewctl</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>
       <source>${project.build.directory}/skewctl.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
+      <source>${project.build.directory}/classes.txt</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
+      <source>src/release/lib/jvm.options</source>
       <outputDirectory>lib</outputDirectory>
     </file>
   </files>
@@ -34,7 +42,6 @@
         <include>README.md</include>
         <include>docs/**</include>
         <include>CONTRIBUTING.md</include>
-        <!-- The launcher runs on these to learn which classes to archive. -->
         <include>samples/**</include>
       </includes>
     </fileSet>

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
@@ -16,7 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs a copy of the launcher with stand-ins for Maven and Java. */
 class LauncherTest {
-    private static final String BUILD = "cat; echo compiling; echo build >> builds; touch cli/target/skewctl.jar";
+    private static final String BUILD =
+            "cat; echo compiling; echo build >> builds; touch cli/target/skewctl.jar cli/target/classes.txt";
 
     @TempDir
     Path directory;
@@ -28,12 +30,13 @@ class LauncherTest {
     void checkOut() throws IOException {
         root = directory.resolve("my checkout");
         Script.copy("skewctl", root);
+        Script.copy("cli/src/release/bin/skewctl", root);
         Script.copy("pom.xml", root);
         Script.copy("cli/pom.xml", root);
         Files.createDirectories(root.resolve("cli/src/main"));
         Script.write(root.resolve("mvnw"), BUILD);
         link = Files.createSymbolicLink(directory.resolve("link"), Path.of("my checkout/skewctl"));
-        installJava("17.0.2", 0);
+        installJava(0);
     }
 
     @Test
@@ -53,7 +56,7 @@ class LauncherTest {
         launch("");
         assertThat(launch("").err()).isEmpty();
 
-        Files.setLastModifiedTime(root.resolve("cli/target/skewctl.jar"), FileTime.fromMillis(0));
+        Files.setLastModifiedTime(root.resolve("cli/target/classes.txt"), FileTime.fromMillis(0));
         assertThat(launch("").err()).contains("compiling");
     }
 
@@ -70,11 +73,11 @@ class LauncherTest {
 
     @Test
     void recoversFromABuildThatWasKilled() throws Exception {
-        Script.write(root.resolve("mvnw"), "touch cli/target/skewctl.jar");
+
         launch("");
         String deadProcess =
                 Script.run(Map.of(), "", "sh", "-c", "echo $$").out().strip();
-        Files.createSymbolicLink(root.resolve("cli/target/launcher.lock"), Path.of(deadProcess));
+        Files.createSymbolicLink(root.resolve("cli/target/build.lock"), Path.of(deadProcess));
 
         assertThat(launch("").err()).contains("Building");
     }
@@ -90,38 +93,62 @@ class LauncherTest {
     void aMissingJavaExitsThree() throws Exception {
         Files.delete(directory.resolve("jdk/bin/java"));
 
-        assertFails("Install a JDK");
+        assertFails("Install Java 17 or later");
     }
 
     @Test
     void anOldJavaExitsThreeEvenWhenTheJarIsBuilt() throws Exception {
         launch("");
-        installJava("1.8.0_292", 1);
+        installJava(1);
 
-        assertFails("is Java 8");
+        assertFails("needs Java 17 or later");
     }
 
     @Test
     void aJvmThatRefusesItsOptionsExitsThree() throws Exception {
-        installJava("21", 1);
+        installJava(1);
 
         assertFails("SKEWCTL_JAVA_OPTS");
     }
 
     @Test
-    void aReleaseRunsWithoutABuildAndKeepsItsJar() throws Exception {
-        Path release = directory.resolve("release");
-        Path jar =
-                Files.createFile(Files.createDirectories(release.resolve("lib")).resolve("skewctl.jar"));
-        link = Script.copy("skewctl", release.resolve("bin"));
-        String deadProcess =
-                Script.run(Map.of(), "", "sh", "-c", "echo $$").out().strip();
-        Files.createSymbolicLink(release.resolve("lib/launcher.lock"), Path.of(deadProcess));
+    void aReleaseRunsWithoutABuild() throws Exception {
+        Path jar = installRelease().resolve("skewctl.jar");
 
         Script run = launch("");
 
         assertThat(run.out()).contains("[-jar][" + jar.toRealPath() + "][analyze]");
-        assertThat(run.err()).doesNotContain("Building");
+        assertThat(run.err()).isEmpty();
+    }
+
+    @Test
+    void aReleaseWithARuntimeUsesItWhateverJavaHomeSays() throws Exception {
+        Script.write(installRelease().resolve("runtime/bin/java"), "echo own runtime");
+
+        assertThat(launch("").out()).isEqualTo("own runtime\n");
+    }
+
+    @Test
+    void aGateStartsJavaOnceAndItsNoIsOne() throws Exception {
+        Path starts = directory.resolve("starts");
+        Script.write(directory.resolve("jdk/bin/java"), "echo start >> '" + starts + "'; exit 10");
+        launchWith("", "--version");
+        Files.delete(starts);
+
+        assertThat(launchWith("", "check", "dump.json").status()).isOne();
+        assertThat(starts).hasContent("start");
+    }
+
+    /** Returns its {@code lib}. */
+    private Path installRelease() throws IOException {
+        Path release = directory.resolve("my release");
+        Path lib = Files.createDirectories(release.resolve("lib"));
+        Files.createFile(lib.resolve("skewctl.jar"));
+        link = Files.copy(
+                Path.of("src/release/bin/skewctl"),
+                Files.createDirectories(release.resolve("bin")).resolve("skewctl"),
+                StandardCopyOption.COPY_ATTRIBUTES);
+        return lib;
     }
 
     @Test
@@ -142,21 +169,6 @@ class LauncherTest {
         assertThat(out).content().contains("[--output-file][/dev/stdout]");
     }
 
-    @Test
-    void onlyASmallSnapshotRunsWithoutTheOptimisingCompiler() throws Exception {
-        String small =
-                Files.write(directory.resolve("small.json"), new byte[100]).toString();
-        String large = Files.write(directory.resolve("large.json"), new byte[21_000_000])
-                .toString();
-        String flag = "TieredStopAtLevel";
-
-        assertThat(launchWith("", "analyze", small).out()).contains(flag);
-        assertThat(launchWith("", "analyze", small, large).out()).doesNotContain(flag);
-        assertThat(launchWith("", "analyze", small, directory.toString()).out()).doesNotContain(flag);
-        assertThat(launchWith("", "analyze", "--policy", small).out()).doesNotContain(flag);
-        assertThat(launchWith("", "plan", small).out()).contains(flag);
-    }
-
     private void assertFails(String cause) throws Exception {
         Script run = launch("");
         assertThat(run.status()).isEqualTo(3);
@@ -164,13 +176,12 @@ class LauncherTest {
         assertThat(run.err()).contains(cause);
     }
 
-    private void installJava(String version, int status) throws IOException {
+    private void installJava(int status) throws IOException {
         Script.write(directory.resolve("jdk/bin/java"), """
-                [ "$1" != -version ] || echo 'openjdk version "%s" 2024-01-16' >&2
                 printf '[%%s]' "$@"
                 cat
                 exit %d
-                """.formatted(version, status));
+                """.formatted(status));
     }
 
     private Script launch(String stdin) throws Exception {

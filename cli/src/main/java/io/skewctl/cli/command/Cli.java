@@ -85,6 +85,7 @@ public final class Cli {
             String names = String.join(", ", last.getSubcommands().keySet());
             throw new ParameterException(last, "Missing a command: one of " + names);
         }
+
         return new CommandLine.RunLast().execute(parsed);
     }
 

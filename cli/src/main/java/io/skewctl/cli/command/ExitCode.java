@@ -1,7 +1,7 @@
 package io.skewctl.cli.command;
 
 /** What the process exits with. CI jobs rely on these numbers. */
-enum ExitCode {
+public enum ExitCode {
     OK(0),
     /** A gate said no. Nothing else may exit 1. */
     REFUSED(1),
@@ -15,7 +15,7 @@ enum ExitCode {
         this.status = status;
     }
 
-    int status() {
+    public int status() {
         return status;
     }
 }

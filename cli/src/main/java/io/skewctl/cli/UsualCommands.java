@@ -7,9 +7,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Runs the usual commands once, so that the launcher can archive the classes they load for a faster start. */
-public final class ClassArchiveWarmUp {
-    private ClassArchiveWarmUp() {}
+/** Runs the usual commands once, so that the build can list the classes they load. The launcher archives those. */
+public final class UsualCommands {
+    private UsualCommands() {}
 
     /** Takes the directory of samples. */
     public static void main(String[] args) throws IOException {
@@ -50,6 +50,13 @@ public final class ClassArchiveWarmUp {
                 .get(0)
                 .id();
         Main.run("explain", pod, snapshot);
-        Main.run("--help");
+        String everyday = samples.resolve("everyday-eks.json").toString();
+        Main.run("plan", everyday, "--goal", "consolidate");
+        Main.run("preflight", everyday);
+        Main.run("simulate", everyday, "--restart", "all");
+        Main.run("cost", everyday);
+        Main.run("check", everyday, "--apply", samples.resolve("release.yaml").toString());
+        // It exits.
+        Main.main(new String[] {"--help"});
     }
 }

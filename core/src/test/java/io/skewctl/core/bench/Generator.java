@@ -241,6 +241,9 @@ final class Generator {
                                 ? "daemonPod"
                                 : isStateful(workload) ? "statefulPod" : "replicaPod");
                 Template.merge(object, workload.isPending() ? "pendingPod" : "runningPod");
+                if (workload.isPending() && layout.shape == Layout.Shape.PREEMPTING) {
+                    object.withObject("/spec").put("priority", 1000);
+                }
             } else if (object.path("spec").has("template")) {
                 addPodSpec(object.withObject("/spec/template/spec"), workload);
             }

@@ -44,12 +44,18 @@ final class Layout {
         ATTACH_LIMIT,
         /** Half-full nodes, a tenth of them fuller, and Pending pods of many sizes that no node has room for. */
         TOO_LARGE,
+        /** The same with a priority that lets each Pending pod preempt. */
+        PREEMPTING,
         /** Half-full nodes of one NodePool that allows any instance type. */
         OPEN_POOL,
         /** The same on arm64, which has fewer types to choose from. */
         OPEN_POOL_ARM,
         /** Half-full nodes on which each workload has one pod, and a size of its own. */
         OWN_SIZES;
+
+        boolean hasLargePods() {
+            return this == TOO_LARGE || this == PREEMPTING;
+        }
 
         boolean isOpenPool() {
             return this == OPEN_POOL || this == OPEN_POOL_ARM;
@@ -155,7 +161,7 @@ final class Layout {
             // Only an all but empty node could take it, so it contends for room throughout a plan.
             workloads.add(new Workload(nextName(), pools.get(0), Rule.NONE, 15_000, 1024));
         }
-        for (int i = 0; shape == Shape.TOO_LARGE && i < TOO_LARGE_PODS; i++) {
+        for (int i = 0; shape.hasLargePods() && i < TOO_LARGE_PODS; i++) {
             // An empty node could take the smaller ones, and none the larger.
             workloads.add(new Workload(nextName(), pools.get(0), Rule.NONE, 12_000 + 10 * i, 1024));
         }
@@ -182,7 +188,7 @@ final class Layout {
         double scale = switch (shape) {
             case CROWDED, PENDING -> 0.5;
             case HALF_EMPTY, OPEN_POOL, OPEN_POOL_ARM -> 1;
-            case TOO_LARGE, OWN_SIZES -> 1.25;
+            case TOO_LARGE, PREEMPTING, OWN_SIZES -> 1.25;
             case STATEFUL, ATTACH_LIMIT -> 2.3;
             case POOLS -> 1.6;
         };
@@ -222,7 +228,7 @@ final class Layout {
             case HALF_EMPTY, POOLS, OPEN_POOL, OPEN_POOL_ARM -> PODS_A_NODE;
             case CROWDED, PENDING -> crowded ? PODS_A_CROWDED_NODE : (10 * PODS_A_NODE - PODS_A_CROWDED_NODE) / 9;
             case STATEFUL, ATTACH_LIMIT -> 12 + DAEMONS.size();
-            case TOO_LARGE -> crowded ? 43 : 23;
+            case TOO_LARGE, PREEMPTING -> crowded ? 43 : 23;
             case OWN_SIZES -> 25;
         };
     }

@@ -178,9 +178,9 @@ class LauncherTest {
 
     private void installJava(int status) throws IOException {
         Script.write(directory.resolve("jdk/bin/java"), """
+                [ %1$d -eq 0 ] || exit %1$d
                 printf '[%%s]' "$@"
                 cat
-                exit %d
                 """.formatted(status));
     }
 

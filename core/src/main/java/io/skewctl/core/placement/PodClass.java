@@ -22,6 +22,7 @@ public final class PodClass {
     private final NodeTable nodes;
     private @Nullable BitSet tolerated;
     private @Nullable BitSet allowed;
+    private final int priority;
     private final boolean toleratesCordon;
     private final boolean holdsPortsOrVolumes;
     private final List<String> claims;
@@ -36,6 +37,7 @@ public final class PodClass {
         requests[NodeTable.PODS] = 1;
         scoredOnNode = nodes.vector(sample.held().scoredOnNode());
         scoredBefore132 = nodes.vector(sample.held().scoredOnNodeBefore132());
+        priority = spec().priority();
         toleratesCordon = Taint.CORDON.isToleratedBy(spec().tolerations());
         holdsPortsOrVolumes = holdsPortsOrVolumes(spec());
         claims = sample.claims();
@@ -85,6 +87,10 @@ public final class PodClass {
 
     public PodSpec spec() {
         return sample.spec();
+    }
+
+    public int priority() {
+        return priority;
     }
 
     /** As {@link Pod#claims}, worked out once. */

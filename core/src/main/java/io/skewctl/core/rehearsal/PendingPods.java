@@ -5,19 +5,20 @@ import io.skewctl.core.cluster.pods.Preemptor;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.obstacle.Code;
 import io.skewctl.core.obstacle.Obstacle;
+import io.skewctl.core.placement.ByPodClass;
 import io.skewctl.core.placement.PlacedPod;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.policy.SearchBudget;
 import io.skewctl.core.report.Allow;
 import io.skewctl.core.scheduler.Decision;
 import io.skewctl.core.scheduler.TieBreaker;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the Pending pods do while a plan is rehearsed. Once it has begun, they must preempt nothing that matters. */
 public final class PendingPods {
@@ -26,7 +27,9 @@ public final class PendingPods {
     private final Preemptor preemptor;
     private final boolean preemptsPlaceholders;
     /** The possible victims that belong to OrderedReady StatefulSets. */
-    private final List<Pod> orderedVictims = new ArrayList<>();
+    private final Set<PlacedPod> orderedVictims = new LinkedHashSet<>();
+
+    private final ByPodClass<Boolean> ordered;
 
     private long work;
 
@@ -35,6 +38,7 @@ public final class PendingPods {
         this.preemptsPlaceholders = preemptsPlaceholders;
         placement = cluster.placement();
         preemptor = cluster.preemptor();
+        ordered = new ByPodClass<>(pod -> cluster.placement().snapshot().isOrderedReady(pod.sample()));
     }
 
     long work() {
@@ -106,18 +110,15 @@ public final class PendingPods {
     }
 
     private List<PlacedPod> preempt(PlacedPod pod, int[] nodes, int chosen, TieBreaker tieBreaker) {
-        List<Preemptor.Candidate> candidates = Arrays.stream(nodes)
-                .mapToObj(node -> preemptor.on(node, pod.podClass(), TieBreaker.EXPECTED))
-                .toList();
+        List<Preemptor.Candidate> candidates = preemptor.on(nodes, pod.podClass(), TieBreaker.EXPECTED);
         List<List<PlacedPod>> alternatives =
                 candidates.stream().map(Preemptor.Candidate::victims).toList();
         List<PlacedPod> victims = alternatives.get(chosen);
         cluster.budgets().allowFor(victims, alternatives);
         alternatives.stream()
                 .flatMap(List::stream)
-                .map(PlacedPod::pod)
-                .filter(placement.snapshot()::isOrderedReady)
-                .forEach(victim -> placement.journal().append(orderedVictims, victim));
+                .filter(victim -> ordered.get(victim.podClass()))
+                .forEach(victim -> placement.journal().add(orderedVictims, victim));
         List<PlacedPod> replaced = victims.stream()
                 .filter(victim -> victim.pod().controller() != null && victim.holdsNode())
                 .toList();
@@ -130,7 +131,8 @@ public final class PendingPods {
 
     /** A plan does not wait for a preemption's victims, and an OrderedReady StatefulSet does. */
     Optional<Obstacle> holdsUp(Pod pod) {
-        for (Pod victim : orderedVictims) {
+        for (PlacedPod placed : orderedVictims) {
+            Pod victim = placed.pod();
             if (Objects.equals(victim.controller(), pod.controller()) && victim.ordinal() < pod.ordinal()) {
                 return Optional.of(new Obstacle(
                         Code.ORDERED_READY,

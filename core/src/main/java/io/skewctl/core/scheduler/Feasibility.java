@@ -73,7 +73,12 @@ public final class Feasibility {
         return passesOr(node, Filter.Check::curable);
     }
 
-    /** The same if pods left it in any way, which also frees their devices. */
+    /** Whether only its free resources may refuse the node. */
+    boolean allowsButForRoom(int node) {
+        return passesOr(node, (check, unused) -> check instanceof ResourceCheck);
+    }
+
+    /** As {@link #isCurable} if pods left it in any way, which also frees their devices. */
     public boolean mayFitOnceEmpty(int node) {
         return passesOr(node, Filter.Check::mayPassOnceEmpty);
     }

@@ -58,7 +58,7 @@ final class Nominations {
 
     private boolean outranks(PlacedPod nominee, PodClass pod) {
         return !nominee.podClass().equals(pod)
-                && nominee.podClass().spec().priority() >= pod.spec().priority()
+                && nominee.podClass().priority() >= pod.spec().priority()
                 && placement.present().get(nominee.nominatedNode());
     }
 }

@@ -5,22 +5,27 @@ import io.skewctl.core.placement.PlacedPod;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Which pods stand between a waiting pod and a node. */
 public final class Preemption {
     /** The order in which kube-scheduler spares victims. */
     private static final Comparator<PlacedPod> MOST_IMPORTANT_FIRST = Comparator.<PlacedPod>comparingInt(
-                    pod -> pod.podClass().spec().priority())
+                    pod -> pod.podClass().priority())
             .reversed()
             .thenComparing(pod -> pod.pod().status().startTime(), Comparator.nullsLast(Comparator.naturalOrder()))
             .thenComparing(pod -> pod.pod().id());
 
     private final Scheduler scheduler;
     private final Placement placement;
+
+    /** By node, its pods when it was last asked about. Every preemption asks about every node, and changes one. */
+    private final Map<Integer, List<PlacedPod>> sortedOn = new HashMap<>();
 
     public Preemption(Scheduler scheduler) {
         this.scheduler = scheduler;
@@ -29,51 +34,56 @@ public final class Preemption {
 
     /** Whether the pod may preempt, and some pod has a lower priority. */
     public boolean isOpenTo(PodClass pod) {
-        return pod.spec().mayPreempt()
-                && pod.spec().priority() > placement.index().lowestPriority();
+        return pod.spec().mayPreempt() && pod.priority() > placement.index().lowestPriority();
     }
 
     /** Those of the nodes on which the pod would fit after deleting pods of lower priority. */
     public int[] options(PodClass pod, BitSet among) {
+        return eachOption(pod, among).toArray();
+    }
+
+    public boolean hasOption(PodClass pod, BitSet among) {
+        return eachOption(pod, among).findFirst().isPresent();
+    }
+
+    private IntStream eachOption(PodClass pod, BitSet among) {
         if (!isOpenTo(pod)) {
-            return new int[0];
+            return IntStream.empty();
         }
-        int[] hopeful = among.stream().filter(node -> couldMakeRoom(pod, node)).toArray();
-        if (hopeful.length == 0) {
-            return hopeful;
-        }
-        int[] curable =
-                Arrays.stream(hopeful).filter(scheduler.filter(pod)::isCurable).toArray();
-        return Arrays.stream(curable)
-                .filter(node -> fitsWithout(pod, node, outranked(pod, node)))
-                .toArray();
+        Victims victims = victimsFor(pod);
+        return among.stream()
+                .filter(node -> couldMakeRoom(pod, node) && victims.fitsWithout(node, outranked(pod, node)));
+    }
+
+    /** Finds out who is in the pod's way on any number of nodes, while the placement stays as it is. */
+    public Victims victimsFor(PodClass pod) {
+        return new Victims(scheduler, pod);
     }
 
     /** The pods on the node that the pod could preempt. */
     public List<PlacedPod> mostImportantFirst(PodClass pod, int node) {
-        return outranked(pod, node).stream().sorted(MOST_IMPORTANT_FIRST).toList();
+        List<PlacedPod> all = sortedOn.get(node);
+        if (all == null || !isStillOn(all, node)) {
+            all = placement.podsOn(node).stream().sorted(MOST_IMPORTANT_FIRST).toList();
+            sortedOn.put(node, all);
+        }
+        List<PlacedPod> lower = new ArrayList<>(all);
+        lower.removeIf(other -> !outranks(pod, other));
+        return lower;
     }
 
-    /**
-     * Those of {@code removable} that must go for the pod to fit on the node, sparing the earlier ones first. Empty if
-     * it does not fit even without them all.
-     */
-    public List<PlacedPod> inTheWay(PodClass pod, int node, List<PlacedPod> removable) {
-        int mark = placement.mark();
-        int[] homes = removable.stream().mapToInt(PlacedPod::node).toArray();
-        removable.forEach(placement::delete);
-        List<PlacedPod> victims = new ArrayList<>();
-        if (scheduler.filter(pod).allows(node)) {
-            for (int i = 0; i < homes.length; i++) {
-                placement.bind(removable.get(i), homes[i]);
-                if (!scheduler.filter(pod).allows(node)) {
-                    placement.delete(removable.get(i));
-                    victims.add(removable.get(i));
-                }
+    private boolean isStillOn(List<PlacedPod> pods, int node) {
+        for (PlacedPod pod : pods) {
+            if (pod.node() != node) {
+                return false;
             }
         }
-        placement.rollBack(mark);
-        return victims;
+        return pods.size() == placement.podsOn(node).size();
+    }
+
+    /** As {@link Victims#among}. */
+    public List<PlacedPod> inTheWay(PodClass pod, int node, List<PlacedPod> removable) {
+        return victimsFor(pod).among(node, removable);
     }
 
     /** Rules most nodes out by sums alone, since a trial prepares every filter anew. */
@@ -94,20 +104,12 @@ public final class Preemption {
     }
 
     private static boolean outranks(PodClass pod, PlacedPod other) {
-        return other.podClass().spec().priority() < pod.spec().priority();
-    }
-
-    private boolean fitsWithout(PodClass pod, int node, List<PlacedPod> others) {
-        int mark = placement.mark();
-        others.forEach(placement::delete);
-        boolean fits = scheduler.filter(pod).allows(node);
-        placement.rollBack(mark);
-        return fits;
+        return other.podClass().priority() < pod.priority();
     }
 
     private List<PlacedPod> outranked(PodClass pod, int node) {
-        return placement.podsOn(node).stream()
-                .filter(other -> outranks(pod, other))
-                .toList();
+        List<PlacedPod> lower = new ArrayList<>(placement.podsOn(node));
+        lower.removeIf(other -> !outranks(pod, other));
+        return lower;
     }
 }

@@ -57,6 +57,16 @@ final class ResourceCheck implements Filter.Check {
         }
     }
 
+    /** Whether it would pass if the node had so much more room, by resource. */
+    boolean passesWith(long[] freed, int node) {
+        for (int resource = 0; resource < requests.length; resource++) {
+            if (requests[resource] > placement.free(resource, node) + freed[resource]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Whether it passes on every node on which the other does. */
     boolean asksNoMoreThan(ResourceCheck other) {
         for (int resource = 0; resource < requests.length; resource++) {

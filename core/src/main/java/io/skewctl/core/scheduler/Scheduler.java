@@ -147,6 +147,14 @@ public final class Scheduler {
         return nominations.isEmpty() && dependenciesOf(pod).isEmpty();
     }
 
+    /** The check of room, if the pod {@link #needsOnlyRoom}. */
+    @Nullable
+    ResourceCheck onlyRoomCheck(PodClass pod) {
+        return needsOnlyRoom(pod) && frameworkOf(pod).filters.get(NodeResourcesFit.NAME) instanceof NodeResourcesFit fit
+                ? fit.check(pod)
+                : null;
+    }
+
     public PackingRules packingRulesOf(PodClass pod) {
         return frameworkOf(pod).allFilters.stream()
                 .map(filter -> filter.packingRules(pod))

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -177,7 +178,12 @@ public final class Budgets {
 
     /** As the disruption controller has it now. */
     public DisruptionBudget.Status statusOf(DisruptionBudget budget) {
-        return openingStatus(budget).withHealthier(accountOf(budget).healthier);
+        return statusOf(accountOf(budget));
+    }
+
+    private DisruptionBudget.Status statusOf(Account account) {
+        return (account.opening != null ? account.opening : openingStatus(account.budget))
+                .withHealthier(account.healthier);
     }
 
     /** The recorded status, or else what the disruption controller would make of the spec. */
@@ -217,6 +223,19 @@ public final class Budgets {
         placement.onRollBack(() -> field.accept(account, -amount));
     }
 
+    /** Counts pods against what their budgets allow now, as kube-scheduler does on each node, and says of each whether it overdraws one. */
+    Predicate<PodClass> tally() {
+        Map<Account, Integer> spent = new HashMap<>();
+        return pod -> {
+            boolean overdraws = false;
+            for (Account account : accounts.byClass.get(pod)) {
+                overdraws |= spent.merge(account, 1, Integer::sum)
+                        > statusOf(account).disruptionsAllowed();
+            }
+            return overdraws;
+        };
+    }
+
     /** A preemption takes these victims, but might take any of the alternatives. Plans count on the worst for each budget. */
     public void allowFor(List<PlacedPod> victims, List<List<PlacedPod>> alternatives) {
         Map<Account, Integer> worst = new HashMap<>();
@@ -229,10 +248,11 @@ public final class Budgets {
 
     private Map<Account, Integer> costOf(List<PlacedPod> victims) {
         Map<Account, Integer> cost = new HashMap<>();
-        victims.stream()
-                .filter(PlacedPod::isReady)
-                .flatMap(victim -> accounts.byClass.get(victim.podClass()).stream())
-                .forEach(account -> cost.merge(account, 1, Integer::sum));
+        for (PlacedPod victim : victims) {
+            if (victim.isReady()) {
+                accounts.byClass.get(victim.podClass()).forEach(account -> cost.merge(account, 1, Integer::sum));
+            }
+        }
         return cost;
     }
 

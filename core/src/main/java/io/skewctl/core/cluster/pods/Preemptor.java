@@ -1,6 +1,5 @@
 package io.skewctl.core.cluster.pods;
 
-import io.skewctl.core.model.DisruptionBudget;
 import io.skewctl.core.placement.PlacedPod;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.placement.PodClass;
@@ -8,20 +7,19 @@ import io.skewctl.core.scheduler.Decision;
 import io.skewctl.core.scheduler.Preemption;
 import io.skewctl.core.scheduler.Scheduler;
 import io.skewctl.core.scheduler.TieBreaker;
+import io.skewctl.core.scheduler.Victims;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** kube-scheduler's choice of a node and of victims for a pod that fits nowhere. */
 public final class Preemptor {
@@ -118,35 +116,38 @@ public final class Preemptor {
     }
 
     Optional<Candidate> choose(PodClass pod, TieBreaker tieBreaker) {
-        List<Candidate> candidates = Arrays.stream(options(pod))
-                .mapToObj(node -> on(node, pod, tieBreaker))
-                .sorted(BEST_FIRST)
-                .toList();
+        List<Candidate> candidates =
+                on(options(pod), pod, tieBreaker).stream().sorted(BEST_FIRST).toList();
         long tied = candidates.stream()
                 .filter(other -> BEST_FIRST.compare(other, candidates.get(0)) == 0)
                 .count();
         return tied == 0 ? Optional.empty() : Optional.of(candidates.get(tieBreaker.pick((int) tied)));
     }
 
-    /** The victims on one of the {@link #options}. Those that would break a budget are spared first. */
+    /** The victims on each of some {@link #options}. */
+    public List<Candidate> on(int[] nodes, PodClass pod, TieBreaker tieBreaker) {
+        Victims victims = preemption.victimsFor(pod);
+        return Arrays.stream(nodes)
+                .mapToObj(node -> on(node, pod, victims, tieBreaker))
+                .toList();
+    }
+
     public Candidate on(int node, PodClass pod, TieBreaker tieBreaker) {
-        Map<String, Integer> allowed = new HashMap<>();
+        return on(node, pod, preemption.victimsFor(pod), tieBreaker);
+    }
+
+    /** Those that would break a budget are spared first. */
+    private Candidate on(int node, PodClass pod, Victims inTheWay, TieBreaker tieBreaker) {
+        Predicate<PodClass> overdraws = budgets.tally();
         List<PlacedPod> protectedPods = new ArrayList<>();
         List<PlacedPod> others = new ArrayList<>();
         for (PlacedPod other : inSomeOrder(preemption.mostImportantFirst(pod, node), tieBreaker)) {
-            boolean breaks = false;
-            for (DisruptionBudget budget : budgets.covering(other.podClass().sample())) {
-                allowed.putIfAbsent(budget.id(), budgets.statusOf(budget).disruptionsAllowed());
-                breaks |= allowed.merge(budget.id(), -1, Integer::sum) < 0;
-            }
-            (breaks ? protectedPods : others).add(other);
+            (overdraws.test(other.podClass()) ? protectedPods : others).add(other);
         }
-        List<PlacedPod> victims = preemption.inTheWay(
-                pod,
-                node,
-                Stream.concat(protectedPods.stream(), others.stream()).toList());
-        return new Candidate(node, victims, (int)
-                victims.stream().filter(protectedPods::contains).count());
+        others.addAll(0, protectedPods);
+        List<PlacedPod> victims = inTheWay.among(node, others);
+        protectedPods.retainAll(victims);
+        return new Candidate(node, victims, protectedPods.size());
     }
 
     /** Pods of one priority that started in the same second come in no defined order. */
@@ -172,7 +173,7 @@ public final class Preemptor {
     }
 
     private static int priority(PlacedPod pod) {
-        return pod.podClass().spec().priority();
+        return pod.podClass().priority();
     }
 
     private static Instant start(PlacedPod pod) {

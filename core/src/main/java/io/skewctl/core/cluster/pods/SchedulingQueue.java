@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The pods that wait for a node. After a change it tries only those that may now fit. */
 public final class SchedulingQueue {
     private static final Comparator<PlacedPod> HIGHEST_PRIORITY_FIRST = Comparator.comparingInt(
-                    (PlacedPod pod) -> pod.podClass().spec().priority())
+                    (PlacedPod pod) -> pod.podClass().priority())
             .reversed();
 
     private final Scheduler scheduler;
@@ -233,9 +233,7 @@ public final class SchedulingQueue {
                                     !scheduler.filter(pod).nodesAmong(reach).isEmpty())
                     .toList();
             if (fitting.isEmpty()) {
-                return passing(woken, (pod, reach) -> preemption.options(pod, reach).length > 0)
-                        .findFirst()
-                        .orElse(null);
+                return passing(woken, preemption::hasOption).findFirst().orElse(null);
             }
             PlacedPod next = fitting.get(tieBreaker.pick(fitting.size()));
             pods.bind(next, tieBreaker.land(scheduler.decide(next)));

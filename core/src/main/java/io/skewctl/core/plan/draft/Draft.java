@@ -77,7 +77,9 @@ public final class Draft {
                 rehearsal, protections.workloads(), policy.protections().noDowntime());
         evictionLimits = new EvictionLimits(placement, policy.limits());
         references = new ObjectReferences(snapshot);
-        rehearsal.pending().imminentPreemptions().forEach(this::spareVictimsOf);
+        // They come by falling priority, so the first on a node outranks all that the later ones do.
+        BitSet seen = new BitSet();
+        rehearsal.pending().imminentPreemptions().forEach((pod, nodes) -> spareVictimsOf(pod, nodes, seen));
         long before = placement.fingerprint();
         rehearsal.pending().open(TieBreaker.EXPECTED);
         if (placement.fingerprint() != before) {
@@ -85,15 +87,16 @@ public final class Draft {
         }
     }
 
-    private void spareVictimsOf(PlacedPod preemptor, int[] nodes) {
+    private void spareVictimsOf(PlacedPod preemptor, int[] nodes, BitSet seen) {
         Obstacle obstacle =
                 new Obstacle(Code.PREEMPTION, "the Pending pod " + preemptor + " may be about to preempt it");
         Arrays.stream(nodes)
+                .filter(node -> !seen.get(node))
                 .mapToObj(placement::podsOn)
                 .flatMap(List::stream)
-                .filter(pod -> pod.podClass().spec().priority()
-                        < preemptor.podClass().spec().priority())
+                .filter(pod -> pod.podClass().priority() < preemptor.podClass().priority())
                 .forEach(pod -> ruledOut.putIfAbsent(pod.pod().id(), obstacle));
+        Arrays.stream(nodes).forEach(seen::set);
     }
 
     /** Whether a few nodes are emptied before the next few begin. That takes more waves, and packs less tightly. */

@@ -204,6 +204,6 @@ final class BlockedCriticalPod implements Rule {
     }
 
     private static int priorityOf(PlacedPod pod) {
-        return pod.podClass().spec().priority();
+        return pod.podClass().priority();
     }
 }

@@ -217,7 +217,7 @@ final class GroupScaleDown implements Shrinker {
     }
 
     private boolean isExpendable(PlacedPod pod) {
-        return pod.podClass().spec().priority() < settings.priorityCutoff();
+        return pod.podClass().priority() < settings.priorityCutoff();
     }
 
     private List<PlacedPod> podsToMove(int node) {

@@ -51,7 +51,7 @@ final class GroupScaleUp {
     /** False if no group helps. */
     boolean run() {
         Map<PodClass, List<PlacedPod>> pods = machines.unschedulable()
-                .filter(pod -> pod.podClass().spec().priority() >= settings.priorityCutoff())
+                .filter(pod -> pod.podClass().priority() >= settings.priorityCutoff())
                 .collect(Collectors.groupingBy(PlacedPod::podClass, LinkedHashMap::new, Collectors.toList()));
         if (pods.isEmpty() || groups.isHalted()) {
             return false;

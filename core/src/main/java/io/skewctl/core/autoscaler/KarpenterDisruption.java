@@ -222,7 +222,7 @@ final class KarpenterDisruption implements Shrinker {
                                 10,
                                 1
                                         + pod.pod().deletionCost() / 0x1p27
-                                        + pod.podClass().spec().priority() / 0x1p25)))
+                                        + pod.podClass().priority() / 0x1p25)))
                 .sum();
         Duration life = pool.expireAfter();
         return life == null || life.isZero() || node.created() == null

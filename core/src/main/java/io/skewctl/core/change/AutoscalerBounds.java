@@ -35,6 +35,6 @@ final class AutoscalerBounds {
         }
         run.notes.add("A HorizontalPodAutoscaler takes " + workload.id() + " from " + asked + " to its "
                 + (held > asked ? "minReplicas" : "maxReplicas") + " of " + held + ".");
-        return workload.withReplicas(Math.min(held, WorkloadEdit.MOST_REPLICAS), workload.reportedPods());
+        return workload.withReplicas(Math.min(held, Controller.MOST_PODS), workload.reportedPods());
     }
 }

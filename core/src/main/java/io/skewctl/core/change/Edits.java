@@ -6,6 +6,7 @@ import io.skewctl.core.config.Setting;
 import io.skewctl.core.cost.catalog.Catalog;
 import io.skewctl.core.document.Value;
 import io.skewctl.core.load.ManifestFiles;
+import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Taint;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.SearchBudget;
@@ -57,14 +58,14 @@ public record Edits(
                         ? new WorkloadEdit.ScaleToMost(new WorkloadName(change, subject(change, "")))
                         : new WorkloadEdit.Scale(
                                 new WorkloadName(change, subject(change, "WORKLOAD=N or WORKLOAD=max")),
-                                number(change, 0, WorkloadEdit.MOST_REPLICAS));
+                                number(change, 0, Controller.MOST_PODS));
             case RESTART ->
                 new WorkloadEdit.Restart(argument.equalsIgnoreCase("all") ? null : new WorkloadName(change, argument));
             case DELETE -> new WorkloadEdit.Delete(new WorkloadName(change, argument));
             case MAX_SKEW ->
                 new WorkloadEdit.MaxSkew(
                         new WorkloadName(change, subject(change, "WORKLOAD=N")),
-                        number(change, 1, WorkloadEdit.MOST_REPLICAS));
+                        number(change, 1, Controller.MOST_PODS));
             case HPA_MAX -> new WorkloadEdit.HpaMax(change);
             case RIGHTSIZE -> new RightsizeEdit(change);
             case ADD_NODES ->

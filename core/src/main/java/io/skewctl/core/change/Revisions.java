@@ -84,8 +84,7 @@ final class Revisions {
                 running == null
                         ? rollout
                         : rollout.withReplicas(
-                                Math.min(
-                                        WorkloadEdit.MOST_REPLICAS, setsReplicas ? rollout.wanted() : running.wanted()),
+                                Math.min(Controller.MOST_PODS, setsReplicas ? rollout.wanted() : running.wanted()),
                                 running.reportedPods()));
     }
 

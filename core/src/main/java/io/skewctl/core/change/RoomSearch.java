@@ -11,10 +11,13 @@ import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.obstacle.Obstacle;
+import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.PlacedPod;
+import io.skewctl.core.placement.Placement;
 import io.skewctl.core.plan.consolidate.CostReview;
 import io.skewctl.core.policy.Consolidation;
 import io.skewctl.core.report.SimulationReport;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,6 +81,10 @@ final class RoomSearch {
     }
 
     private Optional<SimulationReport.PartialRoom> forMost(List<Node> zones) {
+        // At the limit of the search, the rest may only need more nodes still.
+        if (most(zones) == MOST_NODES) {
+            return Optional.empty();
+        }
         List<SimulationReport.BlockedPods> blocked = run.trial(
                 NodeEdit.Add.of(zones, most(zones)),
                 trial -> waiting(trial)
@@ -89,8 +96,7 @@ final class RoomSearch {
         int left =
                 blocked.stream().mapToInt(SimulationReport.BlockedPods::pending).sum();
         int placed = pending(run) - left;
-        // At the limit of the search, the rest may only need more nodes still.
-        return left == 0 || placed <= 0 || most(zones) == MOST_NODES
+        return left == 0 || placed <= 0
                 ? Optional.empty()
                 : fewest(zones, left).map(nodes -> new SimulationReport.PartialRoom(nodes, placed, blocked));
     }
@@ -138,14 +144,18 @@ final class RoomSearch {
     /** Doubles the number until at most {@code left} pods stay Pending, and then halves the difference. */
     private Optional<SimulationReport.NodesNeeded> fewest(List<Node> zones, int left) {
         int most = most(zones);
-        int tooFew = 0;
-        int enough = 1;
+        int first = left == 0 ? tooFewByTotals(zones) : 0;
+        if (first >= most) {
+            return Optional.empty();
+        }
+        int tooFew = first;
+        int enough = first + 1;
         while (enough(zones, enough, left).isEmpty()) {
             if (enough >= most) {
                 return Optional.empty();
             }
             tooFew = enough;
-            enough = Math.min(most, 2 * enough);
+            enough = Math.min(most, 2 * enough - first);
         }
         while (enough - tooFew > 1) {
             int middle = (tooFew + enough) / 2;
@@ -156,6 +166,31 @@ final class RoomSearch {
             }
         }
         return enough(zones, enough, left).filter(run.autoscalers::allowMore).map(this::needed);
+    }
+
+    /** So many nodes could not hold the Pending pods even if today's were empty. */
+    private int tooFewByTotals(List<Node> zones) {
+        Placement placement = run.cluster.placement();
+        List<PlacedPod> pods = waiting(run)
+                .flatMap(entry -> run.cluster.workloads().podsOfWorkload(entry.getKey()).stream())
+                .filter(PlacedPod::isWaiting)
+                .toList();
+        double nodes = 0;
+        for (int resource : List.of(NodeTable.CPU, NodeTable.MEMORY, NodeTable.PODS)) {
+            String name = placement.nodes().resources().get(resource);
+            double lacking = pods.stream()
+                            .mapToDouble(pod -> pod.podClass().request(resource))
+                            .sum()
+                    - Arrays.stream(placement.nodes().allocatable(resource))
+                            .asDoubleStream()
+                            .sum();
+            long largest = zones.stream()
+                    .mapToLong(node -> node.allocatable().get(name))
+                    .max()
+                    .orElseThrow();
+            nodes = Math.max(nodes, lacking / Math.max(1, largest) - 1);
+        }
+        return (int) nodes;
     }
 
     /** With fewer nodes than zones, which zones they are in may matter. */

@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes that name a workload. */
 sealed interface WorkloadEdit extends Edit {
-    /** As many pods as Kubernetes supports in a cluster. */
-    int MOST_REPLICAS = 150_000;
 
     record Scale(WorkloadName name, int replicas) implements WorkloadEdit {
         @Override
@@ -55,7 +53,7 @@ sealed interface WorkloadEdit extends Edit {
                                     .reduce(room.pods(), Math::min))
                             .sum();
             WorkloadState most = run.trial(
-                    new Scale(name, (int) Math.min(tooMany, MOST_REPLICAS)),
+                    new Scale(name, (int) Math.min(tooMany, Controller.MOST_PODS)),
                     trial -> requireNonNull(trial.workloads().get(workload.id())));
             Optional.ofNullable(most.obstacle())
                     .ifPresent(limit -> run.notes.add(
@@ -94,7 +92,7 @@ sealed interface WorkloadEdit extends Edit {
                         unscalable.add(
                                 autoscaler.targetKind() + " " + namespace.name() + "/" + autoscaler.targetName());
                     } else if (workload.wanted() > 0) {
-                        revisions.scale(workload, Math.min(MOST_REPLICAS, autoscaler.maxReplicas()));
+                        revisions.scale(workload, Math.min(Controller.MOST_PODS, autoscaler.maxReplicas()));
                     }
                 }
             }

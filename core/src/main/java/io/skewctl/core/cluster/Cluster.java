@@ -357,9 +357,14 @@ public final class Cluster {
         return pods.passTime(workloads().tieBreaker());
     }
 
-    /** The effort so far, in nodes looked at. Setting up costs about 30 for each pod. */
+    /** The effort so far, in nodes looked at. A pod costs about 30 to set up, and so does one that is left waiting. */
     public long work() {
-        return placement.originals().size() * 30L + queue.work();
+        return (placement.originals().size()
+                                + placement.waiting().stream()
+                                        .filter(pod -> !pod.isOriginal())
+                                        .count())
+                        * 30
+                + queue.work();
     }
 
     /** The present state once every pod that has a live node is Ready, as a snapshot that every command can read. */

@@ -32,6 +32,9 @@ public record Controller(
         int revision,
         @Nullable JobState job) {
 
+    /** No count of pods may pass what Kubernetes supports in a whole cluster. */
+    public static final int MOST_PODS = 150_000;
+
     public boolean setsNodeName() {
         return nodeName != null;
     }

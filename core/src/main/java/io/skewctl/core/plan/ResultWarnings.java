@@ -39,8 +39,8 @@ final class ResultWarnings {
         naming(
                         "Pods of negative priority are preempted and stay Pending, so an autoscaler may add a node for them",
                         draft.placement().waiting().stream()
-                                .filter(pod -> !pod.isOriginal()
-                                        && pod.podClass().spec().priority() < 0)
+                                .filter(pod ->
+                                        !pod.isOriginal() && pod.podClass().priority() < 0)
                                 .map(pod -> snapshot.workloadOf(pod.pod())))
                 .ifPresent(warnings::add);
         naming(

@@ -298,4 +298,49 @@ class SimulateTest {
 
         assertThat(plane.settle()).isFalse();
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    apps/v1        | Deployment              | spec: {replicas: 2000000000}             | spec.replicas
+    apps/v1        | StatefulSet             | spec: {replicas: 150001}                 | spec.replicas
+    apps/v1        | ReplicaSet              | status: {replicas: 2000000000}           | status.replicas
+    batch/v1       | Job                     | spec: {parallelism: 2000000000}          | spec.parallelism
+    batch/v1       | Job                     | status: {active: 2000000000}             | status.active
+    autoscaling/v2 | HorizontalPodAutoscaler | spec: {minReplicas: 2000000000, scaleTargetRef: {kind: Deployment, name: web}} | spec.minReplicas
+    """)
+    void aSnapshotWithMorePodsThanAClusterHoldsIsRefused(String version, String kind, String fields, String path) {
+        cluster.deployment("shop/web", p -> p.on("a"))
+                .object("{apiVersion: %s, kind: %s, metadata: {name: many, namespace: shop}, %s}"
+                        .formatted(version, kind, fields));
+
+        assertThatThrownBy(cluster::snapshot)
+                .isInstanceOf(InputException.class)
+                .hasMessageContainingAll(path, "at most 150000");
+    }
+
+    @Test
+    void aJobsParallelismIsLimitedUnlessItsCompletionsAre() {
+        cluster.deployment("shop/web", p -> p.on("a"));
+        String job =
+                "{apiVersion: batch/v1, kind: Job, metadata: {name: batch}, spec: {parallelism: 2000000000, %s template: {spec: {restartPolicy: Never, "
+                        + containers("a", "10m") + "}}}}";
+
+        assertThatThrownBy(() -> rows(job.formatted(""), "apply -"))
+                .isInstanceOf(InputException.class)
+                .hasMessageContainingAll("spec.parallelism", "at most 150000");
+        assertThat(rows(job.formatted("completions: 2,"), "apply -"))
+                .containsExactly("batch done 2/2 pending 0 fewest 0");
+    }
+
+    @Test
+    void theSearchForRoomStartsWhereTheTotalsEndAndStillFindsTheFewest() {
+        cluster.deployment("shop/web", p -> p.on("a"));
+        SimulationReport report = Planning.simulate(
+                        cluster, manifest("Deployment", "big", "replicas: 1000,", containers("a", "100m")), "apply -")
+                .report();
+        long aNode = report.after().get(2).requested().get("pods");
+
+        assertThat(report.nodesNeeded().count())
+                .isEqualTo((report.workloads().get(0).pending() + aNode - 1) / aNode);
+    }
 }

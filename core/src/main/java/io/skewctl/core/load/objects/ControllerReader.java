@@ -40,10 +40,8 @@ public final class ControllerReader {
                 id,
                 owner,
                 selector(kind, spec.get("selector"), labels),
-                kind == Kind.DAEMON_SET || kind == Kind.JOB
-                        ? null
-                        : spec.get("replicas").integer(1),
-                status.get(reportedPodsField(kind)).integer(0),
+                kind == Kind.DAEMON_SET || kind == Kind.JOB ? null : Metadata.podCount(spec.get("replicas"), 1),
+                Metadata.podCount(status.get(reportedPodsField(kind)), 0),
                 keepsTemplate
                         ? new Controller.Template(
                                 labels,
@@ -98,7 +96,13 @@ public final class ControllerReader {
         }
         int left = spec.get("completions").integer(Integer.MAX_VALUE)
                 - status.get("succeeded").integer(0);
-        return Math.max(0, Math.min(spec.get("parallelism").integer(1), left));
+        // With few completions left, any parallelism runs few pods.
+        Value parallelism = spec.get("parallelism");
+        return Math.max(
+                0,
+                Math.min(
+                        left > Controller.MOST_PODS ? Metadata.podCount(parallelism, 1) : parallelism.integer(1),
+                        left));
     }
 
     private static int revision(Value controller) {

@@ -16,7 +16,7 @@ final class HorizontalPodAutoscalerReader {
         return new HorizontalPodAutoscaler(
                 spec.get("scaleTargetRef").get("kind").text(""),
                 spec.get("scaleTargetRef").get("name").text(""),
-                spec.get("minReplicas").integer(1),
+                Metadata.podCount(spec.get("minReplicas"), 1),
                 spec.get("maxReplicas").integer(1),
                 // That is the default, and all that autoscaling/v1 can say.
                 metrics.isEmpty()

@@ -1,6 +1,7 @@
 package io.skewctl.core.load.objects;
 
 import io.skewctl.core.document.Value;
+import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.IntOrPercent;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Quantity;
@@ -66,6 +67,14 @@ public final class Metadata {
     static @Nullable Owner controller(Value object) {
         List<Owner> controllers = owners(object, true);
         return controllers.isEmpty() ? null : controllers.get(0);
+    }
+
+    /** A number of pods. Each may be simulated, so a larger one is refused at once. */
+    public static int podCount(Value count, int fallback) {
+        if (count.integer(fallback) > Controller.MOST_PODS) {
+            throw count.expected("at most " + Controller.MOST_PODS);
+        }
+        return count.integer(fallback);
     }
 
     /** A resource list, sorted by name. */

@@ -68,6 +68,6 @@ public interface BalanceRule extends PodMover {
     static Comparator<PlacedPod> leastDisruptiveFirst(Workloads workloads, Roles roles) {
         return Comparator.comparing((PlacedPod pod) -> workloads.isOnlyReadyReplica(pod.pod()))
                 .thenComparing(pod -> roles.standingOf(pod.podClass()) == Roles.Standing.BELONGS)
-                .thenComparingInt(pod -> pod.podClass().spec().priority());
+                .thenComparingInt(pod -> pod.podClass().priority());
     }
 }

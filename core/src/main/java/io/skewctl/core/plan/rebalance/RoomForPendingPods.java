@@ -76,7 +76,7 @@ public final class RoomForPendingPods implements PodMover {
                                 .whyUnmodelled(pod.podClass())
                                 .isEmpty())
                 .sorted(Comparator.comparingInt(
-                                (PlacedPod pod) -> pod.podClass().spec().priority())
+                                (PlacedPod pod) -> pod.podClass().priority())
                         .reversed())
                 .toList();
         List<Integer> targets = anyWorkload && pods.size() > 1 ? targets(pods) : new ArrayList<>();

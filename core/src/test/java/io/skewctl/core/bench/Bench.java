@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
-/** What the suites share: the checkout, the generated clusters in {@code data}, and a stopwatch for processes. Each run has its own {@code temporary} directory. */
-record Bench(Path root, Path data, Path temporary) {
+/** What the suites share: the checkout, the generated clusters in {@code data}, and a stopwatch for processes. Each run has its own {@code temporary} directory. {@code beside} is the launcher of another build, to time on the same work. */
+record Bench(Path root, Path data, Path temporary, @Nullable Path beside) {
 
     /** Wall time, and peak resident memory. */
     record Usage(double seconds, double megabytes) {
@@ -74,8 +75,46 @@ record Bench(Path root, Path data, Path temporary) {
         while (runs.size() < 5) {
             runs.add(skewctl(arguments));
         }
-        runs.sort(Comparator.comparingDouble(Usage::seconds));
-        return runs.get(runs.size() / 2);
+        return median(runs);
+    }
+
+    private static Usage median(List<Usage> runs) {
+        return runs.stream()
+                .sorted(Comparator.comparingDouble(Usage::seconds))
+                .toList()
+                .get(runs.size() / 2);
+    }
+
+    static void printComparisonHeadings() {
+        printHeadings("Work", "Time and memory", "Beside", "Share of its time");
+    }
+
+    /** Runs both builds in turn, and prints the medians. This build runs last. */
+    Usage compare(String work, int times, Object... arguments) throws IOException, InterruptedException {
+        List<Usage> own = new ArrayList<>();
+        List<Usage> other = new ArrayList<>();
+        while (own.size() < times) {
+            if (beside != null) {
+                other.add(time(beside, arguments));
+            }
+            own.add(skewctl(arguments));
+        }
+        Usage usage = median(own);
+        if (other.isEmpty()) {
+            printRow(work, usage.toString(), "", "");
+        } else {
+            printRatio(work, usage, median(other), "");
+        }
+        return usage;
+    }
+
+    /** {@code name} is that of the yardstick. */
+    static void printRatio(String work, Usage own, Usage yardstick, String name) {
+        printRow(
+                work,
+                own.toString(),
+                name.isEmpty() ? yardstick.toString() : name + ": " + yardstick,
+                String.format(Locale.ROOT, "%.2f", own.seconds() / yardstick.seconds()));
     }
 
     Usage time(Object program, Object... arguments) throws IOException, InterruptedException {

@@ -39,7 +39,7 @@ public final class Benchmark {
               --nodes=N          of the generated clusters, from 30; default: 1500 for consolidate, else 5000; not for everyday
               --data=DIR         where they are kept for the next run; default: core/target/benchmark
               --must-gather=DIR  an unpacked must-gather, for the row of that name
-              --beside=LAUNCHER  another build, for everyday to time on the same work
+              --beside=LAUNCHER  another build, to time on the same work
             """.formatted(
                     String.join(" ", ConsolidateSuite.ROWS),
                     String.join(" ", ScaleSuite.ROWS),
@@ -68,7 +68,8 @@ public final class Benchmark {
         Bench bench = new Bench(
                 root,
                 Files.createDirectories(data),
-                Files.createTempDirectory(root.resolve("core/target"), "benchmark-run"));
+                Files.createTempDirectory(root.resolve("core/target"), "benchmark-run"),
+                option(args, "--beside=").map(Path::of).orElse(null));
         switch (args[0]) {
             case "consolidate" -> ConsolidateSuite.run(bench, rows, nodes.orElse(1500));
             case "scale" ->
@@ -77,8 +78,7 @@ public final class Benchmark {
                                 nodes.orElse(5000),
                                 option(args, "--must-gather=").map(Path::of).orElse(null))
                         .run(rows);
-            case "everyday" ->
-                new EverydaySuite(bench, option(args, "--beside=").map(Path::of).orElse(null)).run(rows);
+            case "everyday" -> new EverydaySuite(bench).run(rows);
             case "autoscalers" -> new AutoscalerSuite(bench).run(rows);
             default -> {
                 for (String row : rows) {

@@ -46,6 +46,13 @@ final class ConsolidateSuite {
             if (catalog != null) {
                 arguments.add("--catalog=" + catalog);
             }
+            Path beside = bench.beside();
+            String other = beside == null
+                    ? ""
+                    : String.format(
+                            Locale.ROOT,
+                            " (%.1f s)",
+                            bench.time(beside, arguments.toArray()).seconds());
             double seconds = bench.skewctl(arguments.toArray()).seconds();
             JsonNode summary = bench.lastSummary();
             if (steer.equals("sources")) {
@@ -66,7 +73,8 @@ final class ConsolidateSuite {
                     "skewctl, `--steer " + steer + "`",
                     summary.required("hourlyCostAfter").asDouble(),
                     summary.required("evictions").asInt(),
-                    seconds);
+                    seconds,
+                    other);
         }
         baseline("Plain drain (our model)", PlainDrain::run, dump, catalog);
     }
@@ -77,16 +85,16 @@ final class ConsolidateSuite {
         Baseline result = search.apply(
                 new SnapshotLoader().add(dump).finish(),
                 catalog == null ? Catalog.NONE : CatalogReader.read(List.of(catalog)));
-        print(name, result.hourlyCost(), result.evictions(), Bench.secondsSince(start));
+        print(name, result.hourlyCost(), result.evictions(), Bench.secondsSince(start), "");
     }
 
-    private static void print(String search, double cost, int evictions, double seconds) {
+    private static void print(String search, double cost, int evictions, double seconds, String beside) {
         Bench.printRow(
                 "",
                 search,
                 dollars(cost),
                 String.format(Locale.ROOT, "%,d", evictions),
-                String.format(Locale.ROOT, "%.1f s", seconds));
+                String.format(Locale.ROOT, "%.1f s%s", seconds, beside));
     }
 
     private static String dollars(double amount) {

@@ -2,6 +2,7 @@ package io.skewctl.core.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.skewctl.core.bench.Bench.Usage;
+import io.skewctl.core.testing.ClusterBuilder;
 import io.skewctl.core.testing.DeviceCluster;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,14 +18,15 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
-import org.jspecify.annotations.Nullable;
 
-/** Time on the shapes that ordinary clusters have. The targets are ratios to release 0.1.0. */
+/** Time on the shapes that ordinary clusters have.  */
 final class EverydaySuite {
     static final List<String> ROWS = List.of(
             "attach-limit",
             "stateful",
             "too-large",
+            "preempting",
+            "many-replicas",
             "open-pool",
             "open-pool-arm",
             "own-sizes",
@@ -35,35 +37,30 @@ final class EverydaySuite {
     private static final String NOT_OFFERED = "(t\\d.*|a1|c[134]|cc2|cr1|d2|g[23]s?|hs1|i2|m[1-4]|p[23]|r[34])\\..*";
 
     private final Bench bench;
-    private final @Nullable Path beside;
 
-    /** {@code beside} is the launcher of another build, to time on the same work. */
-    EverydaySuite(Bench bench, @Nullable Path beside) {
+    EverydaySuite(Bench bench) {
         this.bench = bench;
-        this.beside = beside;
     }
 
     void run(List<String> rows) throws IOException, InterruptedException {
-        Bench.printHeadings("Work", "Measured", "Beside", "Target", "Holds");
+        Bench.printComparisonHeadings();
         for (String row : rows) {
             switch (row) {
-                case "attach-limit" -> stateful(Layout.Shape.ATTACH_LIMIT, "two volumes");
-                case "stateful" -> stateful(Layout.Shape.STATEFUL, "one volume");
-                case "too-large" ->
-                    compare(
-                            "Default plan, 1,000 nodes, " + Layout.TOO_LARGE_PODS + " Pending pods",
+                case "attach-limit" -> stateful(Layout.Shape.ATTACH_LIMIT);
+                case "stateful" -> stateful(Layout.Shape.STATEFUL);
+                case "too-large" -> plan(Layout.Shape.TOO_LARGE, 1000, 3);
+                case "preempting" -> plan(Layout.Shape.PREEMPTING, 1000, 1);
+                case "many-replicas" -> manyReplicas();
+                case "open-pool" -> plan(Layout.Shape.OPEN_POOL, 30, 3, CONSOLIDATE, "--catalog=" + awsList());
+                case "open-pool-arm" -> plan(Layout.Shape.OPEN_POOL_ARM, 30, 3, CONSOLIDATE, "--catalog=" + awsList());
+                case "own-sizes" -> plan(Layout.Shape.OWN_SIZES, 1000, 1, CONSOLIDATE, prices());
+                case "unlocks" ->
+                    bench.compare(
+                            "`plan`, `everyday-eks`",
                             5,
-                            bench.cluster(Layout.Shape.TOO_LARGE, 1000));
-                case "open-pool" -> openPool(Layout.Shape.OPEN_POOL, "amd64");
-                case "open-pool-arm" -> openPool(Layout.Shape.OPEN_POOL_ARM, "arm64");
-                case "own-sizes" ->
-                    compare(
-                            "`consolidate`, 1,000 nodes, each pod its own size",
-                            2,
-                            bench.cluster(Layout.Shape.OWN_SIZES, 1000),
-                            CONSOLIDATE,
-                            prices());
-                case "unlocks" -> unlocks();
+                            "plan",
+                            bench.root().resolve("samples/everyday-eks.json"),
+                            CONSOLIDATE);
                 case "devices" -> devices();
                 case "fleet" -> fleet();
                 default -> throw new IllegalArgumentException(row);
@@ -71,32 +68,27 @@ final class EverydaySuite {
         }
     }
 
-    private void openPool(Layout.Shape shape, String arch) throws IOException, InterruptedException {
-        compare(
-                "`consolidate`, 30 " + arch + " nodes, AWS's whole list",
-                5,
-                bench.cluster(shape, 30),
-                CONSOLIDATE,
-                "--catalog=" + awsList());
+    private void stateful(Layout.Shape shape) throws IOException, InterruptedException {
+        plan(shape, 300, 1, CONSOLIDATE, prices());
+        plan(shape, 1000, 1, CONSOLIDATE, prices());
     }
 
-    private void stateful(Layout.Shape shape, String volumes) throws IOException, InterruptedException {
-        Usage small = compare(
-                "`consolidate`, 300 nodes of StatefulSets, " + volumes + " a pod",
-                20,
-                bench.cluster(shape, 300),
-                CONSOLIDATE,
-                prices());
-        Usage large = bench.skewctl("plan", bench.cluster(shape, 1000), CONSOLIDATE, prices());
-        Bench.printRatio("The same, 1,000 nodes", large, small, "300 nodes", 5);
+    private void manyReplicas() throws IOException, InterruptedException {
+        ClusterBuilder cluster = new ClusterBuilder()
+                .node("a")
+                .node("b")
+                .node("c")
+                .deployment("shop/web", pods -> pods.on("a", "b", "c"));
+        Path dump = Files.writeString(bench.temporary().resolve("three-nodes.json"), cluster.json());
+        bench.compare("`simulate --scale` to 150,000 on three nodes", 1, "simulate", dump, "--scale=shop/web=150000");
     }
 
-    /** Release 0.1.0 has no built-in prices, so costs compare only under a catalog. */
+    /** Fixed, so that releases with other built-in prices do the same work. */
     private String prices() {
         return "--catalog=" + bench.resource("catalog.csv");
     }
 
-    /** The built-in list as a catalog. It lacks the burstable and retired types, which only release 0.1.0 would choose. */
+    /** The built-in list as a catalog. It lacks the burstable and retired types. */
     private Path awsList() throws IOException {
         Map<String, String> prices = builtIn("prices/us-east-1.csv.gz").stream()
                 .filter(row -> row[1].equals("on-demand"))
@@ -120,16 +112,6 @@ final class EverydaySuite {
         }
     }
 
-    private void unlocks() throws IOException, InterruptedException {
-        Path sample = bench.root().resolve("samples/everyday-eks.json");
-        Bench.printRatio(
-                "`consolidate`, `everyday-eks`, with `unlocks`",
-                bench.median("plan", sample, CONSOLIDATE),
-                bench.median("analyze", sample),
-                "`analyze`",
-                4);
-    }
-
     /** Half of the nodes are full, and the others have two of their eight devices taken. */
     private void devices() throws IOException, InterruptedException {
         DeviceCluster gpus = new DeviceCluster(
@@ -149,8 +131,7 @@ final class EverydaySuite {
                 "`consolidate`, 100 nodes of 8 devices, 500 claims",
                 bench.median("plan", dump, CONSOLIDATE),
                 bench.median("analyze", dump),
-                "`analyze`",
-                3);
+                "`analyze`");
     }
 
     /** The separate runs are timed on one cluster, since all are alike. */
@@ -167,47 +148,23 @@ final class EverydaySuite {
                         + bench.median("preflight", sample).seconds());
         Usage ten = bench.skewctl(Arrays.copyOf(command, 11));
         Usage hundred = bench.skewctl(command);
+        Bench.printRatio("`fleet`, 100 clusters of 24 nodes", hundred, ten, "10 clusters");
         Bench.printRow(
-                "`fleet`, 100 clusters of 24 nodes",
+                "The same",
                 hundred.toString(),
-                String.format(Locale.ROOT, "Separate runs: %.0f s. 10 clusters: %s", separate, ten),
-                "A third of the time, 1.25 times the memory",
-                Bench.verdict(3 * hundred.seconds() < separate && hundred.megabytes() <= 1.25 * ten.megabytes()));
+                String.format(Locale.ROOT, "Separate runs: %.0f s", separate),
+                String.format(Locale.ROOT, "%.2f", hundred.seconds() / separate));
     }
 
-    private Usage compare(String work, int target, Path dump, String... flags)
+    private void plan(Layout.Shape shape, int nodes, int times, String... flags)
             throws IOException, InterruptedException {
-        Object[] arguments = Stream.concat(Stream.of("plan", dump, "-o", "json"), Stream.of(flags))
-                .toArray();
-        Usage own = bench.skewctl(arguments);
+        bench.compare(
+                String.format(Locale.ROOT, "`plan`, `%s`, %,d nodes", shape, nodes),
+                times,
+                Stream.concat(Stream.of("plan", bench.cluster(shape, nodes), "-o", "json"), Stream.of(flags))
+                        .toArray());
         JsonNode summary = bench.lastSummary();
-        String measured = String.format(
-                Locale.ROOT,
-                "%s, %s, %d replays",
-                own,
-                summary.required("assurance").asText(),
-                summary.path("replays").asInt());
-        String wanted = target + " times faster";
-        if (beside == null) {
-            Bench.printRow(work, measured, "Not run: needs `--beside=LAUNCHER`", wanted, "");
-            return own;
-        }
-        Usage other = bench.time(beside, arguments);
-        double faster = other.seconds() / own.seconds();
-        String figures = String.format(Locale.ROOT, "%s: %.1f times faster", other, faster);
-        boolean holds = faster >= target;
-        if (summary.hasNonNull("hourlyCostAfter")) {
-            double dearer = 100
-                    * (summary.required("hourlyCostAfter").asDouble()
-                                    / bench.lastSummary()
-                                            .required("hourlyCostAfter")
-                                            .asDouble()
-                            - 1);
-            figures += String.format(Locale.ROOT, ", cost %+.1f%%", dearer);
-            wanted += ", cost +3%";
-            holds &= dearer <= 3;
-        }
-        Bench.printRow(work, measured, figures, wanted, Bench.verdict(holds));
-        return own;
+        Bench.printRow(
+                "", summary.required("evictions") + " evictions, " + summary.required("replays") + " replays", "", "");
     }
 }

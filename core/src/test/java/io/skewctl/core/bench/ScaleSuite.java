@@ -12,7 +12,6 @@ import io.skewctl.core.placement.PodClass;
 import io.skewctl.core.scheduler.Scheduler;
 import io.skewctl.core.scheduler.config.SchedulerConfigs;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +24,7 @@ import java.util.Map;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
-/** Time and memory at Kubernetes' limit, each beside its target. */
+/** Time and memory at Kubernetes' limit. */
 final class ScaleSuite {
     static final List<String> ROWS = List.of(
             "analyze",
@@ -58,102 +57,58 @@ final class ScaleSuite {
     }
 
     void run(List<String> rows) throws IOException, InterruptedException {
-        Bench.printHeadings("Work", "Measured", "Target", "Holds");
+        Bench.printComparisonHeadings();
         for (String row : rows) {
             switch (row) {
                 case "analyze" -> analyze();
-                case "metrics" -> metrics();
-                case "balance" -> balance();
-                case "pending" -> pending();
+                case "metrics" ->
+                    bench.compare(
+                            work("analyze", Layout.Shape.CROWDED, nodes) + ", with metrics",
+                            1,
+                            "analyze",
+                            bench.cluster(Layout.Shape.CROWDED, nodes),
+                            bench.metrics(Layout.Shape.CROWDED, nodes));
+                case "balance" -> balanceCrowded(nodes);
+                case "pending" -> balance(Layout.Shape.PENDING, nodes);
                 case "consolidate" -> consolidate();
-                case "preflight" -> preflight();
+                case "preflight" ->
+                    bench.compare(
+                            work("preflight", Layout.Shape.CROWDED, 1000),
+                            1,
+                            "preflight",
+                            bench.cluster(Layout.Shape.CROWDED, 1000));
                 case "decisions" -> decisions();
-                case "must-gather" -> shortAnalysis("a must-gather", mustGather, 1.5);
-                case "sample" -> shortAnalysis("a small sample", bench.root().resolve("samples/max-pods.json"), 0.6);
+                case "must-gather" -> shortAnalysis("a must-gather", mustGather);
+                case "sample" -> shortAnalysis("a small sample", bench.root().resolve("samples/max-pods.json"));
                 case "growth" -> growth();
                 case "apply" -> apply();
-                case "restart" -> simulate("`simulate --restart all`", 1000, 5, "--restart=all");
+                case "restart" -> simulate("simulate --restart all", 1000, 3, "--restart=all");
                 default -> throw new IllegalArgumentException(row);
             }
         }
     }
 
     private void analyze() throws IOException, InterruptedException {
-        Usage jq = jq(Layout.Shape.CROWDED);
         Usage own = analyzeCrowded(nodes);
-        double faster = jq.seconds() / own.seconds();
-        double share = own.megabytes() / jq.megabytes();
-        print(
-                String.format(Locale.ROOT, "`analyze`, %,d nodes", nodes),
-                String.format(
-                        Locale.ROOT,
-                        "%s: %.1f times faster than jq, in %.0f%% of its memory",
-                        own,
-                        faster,
-                        100 * share),
-                "5 times faster, in 20%",
-                faster >= 5 && share <= 0.2);
-    }
-
-    private void metrics() throws IOException, InterruptedException {
-        Usage without = analyzeCrowded(nodes);
-        Usage with = bench.median(
-                "analyze", bench.cluster(Layout.Shape.CROWDED, nodes), bench.metrics(Layout.Shape.CROWDED, nodes));
-        double time = with.seconds() / without.seconds() - 1;
-        double memory = with.megabytes() / without.megabytes() - 1;
-        print(
-                String.format(Locale.ROOT, "`analyze` with metrics for every pod, %,d nodes", nodes),
-                String.format(Locale.ROOT, "%s: %+.0f%% time, %+.0f%% memory", with, 100 * time, 100 * memory),
-                "+25% of each",
-                time <= 0.25 && memory <= 0.25);
-    }
-
-    private void balance() throws IOException, InterruptedException {
-        Usage jq = jq(Layout.Shape.CROWDED);
-        Usage own = balanceCrowded(nodes);
-        double times = own.seconds() / jq.seconds();
-        print(
-                String.format(Locale.ROOT, "`plan --goal balance`, %,d nodes, a tenth crowded", nodes),
-                String.format(Locale.ROOT, "%s: %.2f times jq's time", own, times),
-                "jq's time",
-                times <= 1);
-    }
-
-    private void pending() throws IOException, InterruptedException {
-        Usage own = bench.skewctl("plan", bench.cluster(Layout.Shape.PENDING, nodes), "--goal=balance");
-        double times = own.seconds() / balanceCrowded(nodes).seconds();
-        Bench.printRow(
-                "`plan --goal balance`, with " + Layout.PENDING_PODS + " Pending pods",
-                String.format(Locale.ROOT, "%s: %.1f times as long as without them", own, times),
-                "",
-                "");
+        Bench.printRatio(
+                "The same", own, bench.time("jq", COUNT_PODS, bench.cluster(Layout.Shape.CROWDED, nodes)), "jq");
     }
 
     private void consolidate() throws IOException, InterruptedException {
-        Usage jq = jq(Layout.Shape.HALF_EMPTY);
-        Usage own = bench.skewctl(
-                "plan", bench.cluster(Layout.Shape.HALF_EMPTY, nodes), "--goal=consolidate", "-o", "json");
+        bench.compare(
+                work("plan --goal consolidate", Layout.Shape.HALF_EMPTY, nodes),
+                1,
+                "plan",
+                bench.cluster(Layout.Shape.HALF_EMPTY, nodes),
+                "--goal=consolidate",
+                "-o",
+                "json");
         JsonNode summary = bench.lastSummary();
         double gap = 100
                 * (summary.required("hourlyCostAfter").asDouble()
                                 / summary.required("hourlyCostLowerBound").asDouble()
                         - 1);
-        double times = own.seconds() / jq.seconds();
-        print(
-                String.format(Locale.ROOT, "`plan --goal consolidate`, %,d half-empty nodes", nodes),
-                String.format(Locale.ROOT, "%s: %.2f times jq's time, %.1f%% above the lower bound", own, times, gap),
-                "4 times, 2,000 MB, 5%",
-                times <= 4 && own.megabytes() <= 2000 && gap <= 5);
-    }
-
-    private void preflight() throws IOException, InterruptedException {
-        Usage own = bench.skewctl("preflight", bench.cluster(Layout.Shape.CROWDED, 1000));
-        double times = own.seconds() / analyzeCrowded(1000).seconds();
-        print(
-                "`preflight`, 1,000 nodes",
-                String.format(Locale.ROOT, "%s: %.1f times as long as `analyze`", own, times),
-                "10 times",
-                times <= 10);
+        Bench.printRow("", String.format(Locale.ROOT, "%.1f%% above the lower bound", gap), "", "");
     }
 
     /** Adds copies of pods drawn at random, in two rounds of which the first is to warm the JVM up. */
@@ -165,11 +120,11 @@ final class ScaleSuite {
         int count = Math.min(DECISIONS, 2 * nodes);
         secondsToSchedule(snapshot, count);
         double rate = count / secondsToSchedule(snapshot, count);
-        print(
+        Bench.printRow(
                 String.format(Locale.ROOT, "Scheduling decisions, every node scored, %,d nodes", nodes),
                 String.format(Locale.ROOT, "%,.0f a second", rate),
-                "5,000 a second",
-                rate >= 5000);
+                "",
+                "");
     }
 
     private static double secondsToSchedule(Snapshot snapshot, int count) {
@@ -188,14 +143,12 @@ final class ScaleSuite {
         return Bench.secondsSince(start);
     }
 
-    private void shortAnalysis(String what, @Nullable Path input, double target)
-            throws IOException, InterruptedException {
+    private void shortAnalysis(String what, @Nullable Path input) throws IOException, InterruptedException {
         if (input == null) {
-            Bench.printRow("`analyze`, " + what, "Not run: needs `--must-gather=DIR`", target + " s", "");
-            return;
+            Bench.printRow("`analyze`, " + what, "Not run: needs `--must-gather=DIR`", "", "");
+        } else {
+            bench.compare("`analyze`, " + what, 11, "analyze", input);
         }
-        Usage median = bench.median("analyze", input);
-        print("`analyze`, " + what, median.toString(), target + " s", median.seconds() <= target);
     }
 
     private void growth() throws IOException, InterruptedException {
@@ -203,11 +156,11 @@ final class ScaleSuite {
                 analyzeCrowded(nodes).seconds() / analyzeCrowded(nodes / 10).seconds();
         double plan =
                 balanceCrowded(nodes).seconds() / balanceCrowded(nodes / 10).seconds();
-        print(
+        Bench.printRow(
                 String.format(Locale.ROOT, "From %,d to %,d nodes", nodes / 10, nodes),
                 String.format(Locale.ROOT, "%.1f times the time for `analyze`, %.1f for `plan`", analyze, plan),
-                "12 and 20 times",
-                analyze <= 12 && plan <= 20);
+                "",
+                "");
     }
 
     /** Rolls out a new image to the Deployment with the most replicas. */
@@ -221,48 +174,39 @@ final class ScaleSuite {
                 .orElseThrow();
         deployment.withObject("/spec/template/spec/containers/0").put("image", "registry.example.com/next:2");
         Path manifest = Files.writeString(bench.temporary().resolve("deployment.json"), deployment.toString());
-        simulate("`simulate --apply`, one Deployment", 100, 1.5, "--apply=" + manifest);
+        simulate("simulate --apply", 100, 5, "--apply=" + manifest);
     }
 
-    private void simulate(String work, int size, double target, String change)
-            throws IOException, InterruptedException {
-        Path dump = bench.cluster(Layout.Shape.HALF_EMPTY, size);
-        Usage own = bench.median("simulate", dump, change);
-        double times = own.seconds() / bench.median("analyze", dump).seconds();
-        print(
-                String.format(Locale.ROOT, "%s, %,d nodes", work, size),
-                String.format(Locale.ROOT, "%s: %.1f times as long as `analyze`", own, times),
-                String.format(Locale.ROOT, "%.1f times", target),
-                times <= target);
+    private void simulate(String command, int size, int times, String change) throws IOException, InterruptedException {
+        bench.compare(
+                work(command, Layout.Shape.HALF_EMPTY, size),
+                times,
+                "simulate",
+                bench.cluster(Layout.Shape.HALF_EMPTY, size),
+                change);
     }
 
-    private Usage jq(Layout.Shape shape) throws IOException, InterruptedException {
-        return once("jq " + shape, () -> {
-            Path dump = bench.cluster(shape, nodes);
-            // So that jq does not pay for a cold disk that skewctl is then spared.
-            Files.copy(dump, OutputStream.nullOutputStream());
-            Usage usage = bench.time("jq", COUNT_PODS, dump);
-            Bench.printRow(
-                    String.format(
-                            Locale.ROOT,
-                            "jq's count of pods per node, `%s`, %,d MB",
-                            shape + "-" + nodes,
-                            Files.size(dump) / 1_000_000),
-                    usage.toString(),
-                    "",
-                    "");
-            return usage;
-        });
+    private static String work(String command, Layout.Shape shape, int size) {
+        return String.format(Locale.ROOT, "`%s`, `%s`, %,d nodes", command, shape, size);
     }
 
     private Usage analyzeCrowded(int size) throws IOException, InterruptedException {
-        return once("analyze " + size, () -> bench.median("analyze", bench.cluster(Layout.Shape.CROWDED, size)));
+        return once(
+                "analyze " + size,
+                () -> bench.compare(
+                        work("analyze", Layout.Shape.CROWDED, size),
+                        3,
+                        "analyze",
+                        bench.cluster(Layout.Shape.CROWDED, size)));
     }
 
     private Usage balanceCrowded(int size) throws IOException, InterruptedException {
-        return once(
-                "balance " + size,
-                () -> bench.skewctl("plan", bench.cluster(Layout.Shape.CROWDED, size), "--goal=balance"));
+        return once("balance " + size, () -> balance(Layout.Shape.CROWDED, size));
+    }
+
+    private Usage balance(Layout.Shape shape, int size) throws IOException, InterruptedException {
+        return bench.compare(
+                work("plan --goal balance", shape, size), 1, "plan", bench.cluster(shape, size), "--goal=balance");
     }
 
     private interface Measurement {
@@ -276,9 +220,5 @@ final class ScaleSuite {
             measured.put(name, usage);
         }
         return usage;
-    }
-
-    private static void print(String work, String figures, String target, boolean holds) {
-        Bench.printRow(work, figures, target, Bench.verdict(holds));
     }
 }

@@ -17,7 +17,10 @@ import picocli.CommandLine.Option;
 @Command(
         name = "preflight",
         header = "Rehearse a rolling upgrade of the nodes.",
-        description = {"Exits 0 if the upgrade would finish, and 1 if it would stall.", SnapshotArguments.STDIN_HELP},
+        description = {
+            "Exits 0 if the upgrade would finish, and 1 if it would stall or leave a workload short.",
+            SnapshotArguments.STDIN_HELP
+        },
         footer = {
             "  skewctl preflight dump.json",
             "  skewctl preflight dump.json --nodes pool=general --max-surge 0 --max-unavailable 2",
@@ -42,7 +45,8 @@ final class PreflightCommand extends ReportCommand<Preflight> {
             names = "--max-surge",
             paramLabel = "N",
             converter = Converters.Count.class,
-            description = "Nodes added first. With 0, each comes back under its own name. Default: the platform's.")
+            description =
+                    "Nodes added first. With 0, each comes back under its own name, except on eks-minimal. Default: the platform's.")
     private @Nullable Integer maxSurge;
 
     @Option(

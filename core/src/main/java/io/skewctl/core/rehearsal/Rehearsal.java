@@ -145,10 +145,14 @@ public final class Rehearsal {
 
     /** A pod that would have to leave before the node could go. */
     public Optional<Obstacle> occupantOf(int node) {
-        return placement.podsToEvict(node).stream()
-                .min(Comparator.comparing(pod -> pod.pod().id()))
-                .map(pod -> new Obstacle(
-                        Code.OCCUPIED, "the node would hold " + (pod.isOriginal() ? "" : "the replacement of ") + pod));
+        List<PlacedPod> occupants = placement.podsToEvict(node);
+        return occupants.isEmpty()
+                ? Optional.empty()
+                : occupants.stream()
+                        .min(Comparator.comparing(pod -> pod.pod().id()))
+                        .map(pod -> new Obstacle(
+                                Code.OCCUPIED,
+                                "the node would hold " + (pod.isOriginal() ? "" : "the replacement of ") + pod));
     }
 
     /** Evicts a pod and binds its replacement. Landing back on its node is for the caller to rule out. */

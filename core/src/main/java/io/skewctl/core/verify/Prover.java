@@ -8,6 +8,7 @@ import io.skewctl.core.rehearsal.Rehearsal;
 import io.skewctl.core.rehearsal.ResolvedStep;
 import io.skewctl.core.rehearsal.SeededTieBreaker;
 import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Step;
 import io.skewctl.core.scheduler.TieBreaker;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Checks steps beyond their expected landings. It tries three things in turn: an argument from spare room, a walk
@@ -33,6 +35,10 @@ public final class Prover {
     private final Placement placement;
     private final List<ResolvedStep> resolvedSteps;
     private final int[] drained;
+
+    /** The index of the last step that moves a pod or adds a node. */
+    private final int lastMove;
+
     private final boolean opens;
     private final long effort;
     private final int fewestReplays;
@@ -51,6 +57,11 @@ public final class Prover {
         this.rehearsal = rehearsal;
         placement = rehearsal.placement();
         this.resolvedSteps = resolvedSteps;
+        lastMove = IntStream.range(0, resolvedSteps.size())
+                .filter(index -> resolvedSteps.get(index).step() instanceof Step.Evict
+                        || resolvedSteps.get(index).step() instanceof Step.Provision)
+                .max()
+                .orElse(-1);
         this.opens = opens;
         this.effort = effort;
         this.fewestReplays = fewestReplays;
@@ -90,21 +101,28 @@ public final class Prover {
     /** The step at {@code index}, or the opening at -1. */
     private Optional<Obstacle> play(int index, TieBreaker tieBreaker) {
         if (index == resolvedSteps.size() - 1) {
-            return resolvedSteps
-                    .get(index)
-                    .play(rehearsal, tieBreaker)
+            return playStep(index, tieBreaker)
                     .or(() -> Arrays.stream(drained)
                             .mapToObj(rehearsal::occupantOf)
                             .flatMap(Optional::stream)
                             .findFirst());
         }
         if (index >= 0) {
-            return resolvedSteps.get(index).play(rehearsal, tieBreaker);
+            return playStep(index, tieBreaker);
         }
         if (opens) {
             rehearsal.pending().open(tieBreaker);
         }
         return Optional.empty();
+    }
+
+    private Optional<Obstacle> playStep(int index, TieBreaker tieBreaker) {
+        ResolvedStep resolved = resolvedSteps.get(index);
+        if (index <= lastMove || placement.hasWaitingPods()) {
+            return resolved.play(rehearsal, tieBreaker);
+        }
+        // No pod will land any more, so all that can go wrong is that a node which is to go is not empty.
+        return resolved.step() instanceof Step.Remove ? rehearsal.occupantOf(resolved.node()) : Optional.empty();
     }
 
     /** A depth-first walk that visits each distinct state once. Empty if there are too many. */

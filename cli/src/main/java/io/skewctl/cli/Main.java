@@ -28,8 +28,8 @@ public final class Main {
         // Libraries change letter case and format numbers in the default locale.
         Locale.setDefault(Locale.ROOT);
         new Thread(() -> {
-                    preload();
                     endWith(launcher);
+                    preload();
                 })
                 .start();
         int status = run(args);

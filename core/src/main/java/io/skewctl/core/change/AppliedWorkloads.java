@@ -11,7 +11,6 @@ import io.skewctl.core.load.applied.StoredWorkload;
 import io.skewctl.core.load.objects.AppliedFields;
 import io.skewctl.core.load.objects.ControllerReader;
 import io.skewctl.core.load.objects.Kind;
-import io.skewctl.core.load.objects.Metadata;
 import io.skewctl.core.load.objects.PodSpecs;
 import io.skewctl.core.load.objects.Priorities;
 import io.skewctl.core.model.Controller;
@@ -52,7 +51,7 @@ final class AppliedWorkloads {
 
     private void apply(Manifest manifest) {
         Value replicas = manifest.object().get("spec").get("replicas");
-        Metadata.podCount(replicas, 0);
+
         Controller written = priorities.admit(ControllerReader.read(manifest.kind(), manifest.object(), specs));
         if (written.strategy().workloadRef() != null) {
             revisions.refer(written, replicas.isPresent());

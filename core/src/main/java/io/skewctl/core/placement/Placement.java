@@ -7,7 +7,6 @@ import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.model.Taint;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
@@ -35,13 +34,8 @@ public final class Placement {
     private final Set<PlacedPod> waiting = new TreeSet<>(Comparator.comparingInt(pod -> pod.queuePosition));
     private final List<List<PlacedPod>> podsOn = new ArrayList<>();
     private final List<List<PlacedPod>> holders = new ArrayList<>();
-    private long[][] requested;
-    private long[][] scored;
-    private long[][] scoredBefore132;
+    private final NodeTotals totals;
     private final NodeUse use;
-
-    /** By node, how often its totals have changed. Rolling back counts too. */
-    private int[] changes;
 
     private final BitSet present = new BitSet();
     private final BitSet cordoned = new BitSet();
@@ -66,11 +60,9 @@ public final class Placement {
         nodes = new NodeTable(
                 Stream.concat(snapshot.nodes().stream(), spareNodes.stream()).toList(), requestedResources(snapshot));
         index = new PodIndex(snapshot, nodes);
-        requested = new long[nodes.resources().size()][nodes.size()];
-        scored = new long[NodeTable.MEMORY + 1][nodes.size()];
-        scoredBefore132 = new long[scored.length][nodes.size()];
+        totals = new NodeTotals(nodes);
         use = new NodeUse(snapshot, nodes.size());
-        changes = new int[nodes.size()];
+
         present.set(0, snapshot.nodes().size());
         for (int node = 0; node < nodes.size(); node++) {
             podsOn.add(new ArrayList<>());
@@ -186,7 +178,9 @@ public final class Placement {
 
     /** The pods that must leave before the node can go, in no particular order. */
     public List<PlacedPod> podsToEvict(int node) {
-        return podsOn.get(node).stream().filter(PlacedPod::holdsNode).toList();
+        List<PlacedPod> pods = new ArrayList<>(podsOn.get(node));
+        pods.removeIf(pod -> !pod.holdsNode());
+        return Collections.unmodifiableList(pods);
     }
 
     /** The few pods on it that have host ports, claims or disks. */
@@ -202,17 +196,17 @@ public final class Placement {
 
     /** By node. */
     public long[] requested(int resource) {
-        return requested[resource];
+        return totals.requested(resource);
     }
 
     /** By node, as NodeResourcesFit scores it: with defaults in place of absent CPU and memory requests. */
     public long[] scored(int resource) {
-        return resource < scored.length ? scored[resource] : requested[resource];
+        return totals.scored(resource);
     }
 
     /** The same for releases before 1.32, which leave out running sidecars. */
     public long[] scoredBefore132(int resource) {
-        return resource < scored.length ? scoredBefore132[resource] : requested[resource];
+        return totals.scoredBefore132(resource);
     }
 
     public NodeUse use() {
@@ -225,17 +219,17 @@ public final class Placement {
 
     /** Starts to follow which nodes' totals change. */
     public StaleNodes watch() {
-        return new StaleNodes(changes);
+        return totals.watch();
     }
 
     public long free(int resource, int node) {
-        return nodes.allocatable(resource)[node] - requested[resource][node];
+        return nodes.allocatable(resource)[node] - requested(resource)[node];
     }
 
     /** The requested share of a resource, or 0 if the node has none. */
     public double percent(int resource, int node) {
         long allocatable = nodes.allocatable(resource)[node];
-        return allocatable == 0 ? 0 : 100.0 * requested[resource][node] / allocatable;
+        return allocatable == 0 ? 0 : 100.0 * requested(resource)[node] / allocatable;
     }
 
     /** The nodes that are in the cluster. */
@@ -365,10 +359,7 @@ public final class Placement {
     private void setTable(List<Node> all, Collection<String> resources) {
         nodes.set(all, resources);
         index.podClasses().forEach(PodClass::forgetNodes);
-        requested = resized(requested, nodes.resources().size(), all.size());
-        scored = resized(scored, scored.length, all.size());
-        scoredBefore132 = resized(scoredBefore132, scored.length, all.size());
-        changes = Arrays.copyOf(changes, all.size());
+        totals.resize(nodes);
         use.resize(all.size());
         while (podsOn.size() < all.size()) {
             podsOn.add(new ArrayList<>());
@@ -376,15 +367,6 @@ public final class Placement {
         }
         holderFollowers.clear();
         version++;
-    }
-
-    private static long[][] resized(long[][] totals, int resources, int nodeCount) {
-        long[][] other = new long[resources][];
-        Arrays.setAll(
-                other,
-                resource ->
-                        resource < totals.length ? Arrays.copyOf(totals[resource], nodeCount) : new long[nodeCount]);
-        return other;
     }
 
     public void join(int node) {
@@ -452,14 +434,7 @@ public final class Placement {
 
     private void count(PlacedPod placed, int sign) {
         PodClass podClass = placed.podClass();
-        changes[placed.node]++;
-        for (int resource = 0; resource < requested.length; resource++) {
-            requested[resource][placed.node] += sign * podClass.request(resource);
-        }
-        for (int resource = 0; resource < scored.length; resource++) {
-            scored[resource][placed.node] += sign * podClass.scoredOnNode(resource);
-            scoredBefore132[resource][placed.node] += sign * podClass.scoredBefore132(resource);
-        }
+        totals.count(podClass, placed.node, sign);
         use.count(placed, sign);
         for (int i = 0; i < holderFollowers.size() && podClass.holdsPortsOrVolumes(); i++) {
             holderFollowers.get(i).accept(placed, sign);

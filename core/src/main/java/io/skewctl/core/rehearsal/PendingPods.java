@@ -12,6 +12,7 @@ import io.skewctl.core.policy.SearchBudget;
 import io.skewctl.core.report.Allow;
 import io.skewctl.core.scheduler.Decision;
 import io.skewctl.core.scheduler.TieBreaker;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -65,6 +66,25 @@ public final class PendingPods {
             }
         }
         return found;
+    }
+
+    /** The pods that one of those outranks on such a node, each with the first that does. */
+    public Map<PlacedPod, PlacedPod> possibleVictims() {
+        Map<PlacedPod, PlacedPod> victims = new LinkedHashMap<>();
+        // They come by falling priority, so the first on a node outranks all that the later ones do.
+        BitSet seen = new BitSet();
+        imminentPreemptions().forEach((preemptor, nodes) -> {
+            for (int node : nodes) {
+                if (!seen.get(node)) {
+                    seen.set(node);
+                    placement.podsOn(node).stream()
+                            .filter(pod -> pod.podClass().priority()
+                                    < preemptor.podClass().priority())
+                            .forEach(pod -> victims.put(pod, preemptor));
+                }
+            }
+        });
+        return victims;
     }
 
     /** They bind and preempt until nothing more can happen, as they will before a plan's first step. */

@@ -70,7 +70,7 @@ public final class Metadata {
     }
 
     /** A number of pods. Each may be simulated, so a larger one is refused at once. */
-    public static int podCount(Value count, int fallback) {
+    static int podCount(Value count, int fallback) {
         if (count.integer(fallback) > Controller.MOST_PODS) {
             throw count.expected("at most " + Controller.MOST_PODS);
         }

@@ -28,7 +28,6 @@ import io.skewctl.core.scheduler.Scheduler;
 import io.skewctl.core.scheduler.TieBreaker;
 import io.skewctl.core.scheduler.config.SchedulerConfig;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
@@ -77,26 +76,17 @@ public final class Draft {
                 rehearsal, protections.workloads(), policy.protections().noDowntime());
         evictionLimits = new EvictionLimits(placement, policy.limits());
         references = new ObjectReferences(snapshot);
-        // They come by falling priority, so the first on a node outranks all that the later ones do.
-        BitSet seen = new BitSet();
-        rehearsal.pending().imminentPreemptions().forEach((pod, nodes) -> spareVictimsOf(pod, nodes, seen));
+        rehearsal
+                .pending()
+                .possibleVictims()
+                .forEach((victim, preemptor) -> this.ruledOut.putIfAbsent(
+                        victim.pod().id(),
+                        new Obstacle(Code.PREEMPTION, "the Pending pod " + preemptor + " may be about to preempt it")));
         long before = placement.fingerprint();
         rehearsal.pending().open(TieBreaker.EXPECTED);
         if (placement.fingerprint() != before) {
             becomeUncertain();
         }
-    }
-
-    private void spareVictimsOf(PlacedPod preemptor, int[] nodes, BitSet seen) {
-        Obstacle obstacle =
-                new Obstacle(Code.PREEMPTION, "the Pending pod " + preemptor + " may be about to preempt it");
-        Arrays.stream(nodes)
-                .filter(node -> !seen.get(node))
-                .mapToObj(placement::podsOn)
-                .flatMap(List::stream)
-                .filter(pod -> pod.podClass().priority() < preemptor.podClass().priority())
-                .forEach(pod -> ruledOut.putIfAbsent(pod.pod().id(), obstacle));
-        Arrays.stream(nodes).forEach(seen::set);
     }
 
     /** Whether a few nodes are emptied before the next few begin. That takes more waves, and packs less tightly. */

@@ -5,9 +5,9 @@ import io.skewctl.cli.command.ExitCode;
 import io.skewctl.cli.terminal.Console;
 import io.skewctl.core.Skewctl;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** The entry point. */
 public final class Main {
@@ -28,7 +28,10 @@ public final class Main {
         // Libraries change letter case and format numbers in the default locale.
         Locale.setDefault(Locale.ROOT);
         new Thread(() -> {
-                    endWith(launcher);
+                    // A shell on Windows numbers processes in its own way.
+                    if (launcher != null && File.separatorChar == '/') {
+                        endWith(launcher);
+                    }
                     preload();
                 })
                 .start();
@@ -46,11 +49,9 @@ public final class Main {
 
     /** A signal that kills the launcher does not reach this process. */
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows the exit.
-    private static void endWith(@Nullable Long launcher) {
-        ProcessHandle.current()
-                .parent()
-                .filter(parent -> launcher != null && parent.pid() == launcher)
-                .ifPresent(process -> process.onExit().thenRun(() -> System.exit(ExitCode.FAILED.status())));
+    private static void endWith(long launcher) {
+        Runnable exit = () -> System.exit(ExitCode.FAILED.status());
+        ProcessHandle.of(launcher).ifPresentOrElse(process -> process.onExit().thenRun(exit), exit);
     }
 
     static int run(String... args) {

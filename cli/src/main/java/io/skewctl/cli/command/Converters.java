@@ -81,7 +81,8 @@ final class Converters {
         @Override
         public Integer convert(String text) {
             if (!text.strip().matches("\\d{1,9}")) {
-                throw new TypeConversionException("'" + text + "' is not a whole number, 0 or more");
+                throw new TypeConversionException("'" + text + "' is not a whole number, 0 or more"
+                        + (text.strip().matches("\\d+") ? ", of up to nine digits" : ""));
             }
             return Integer.valueOf(text.strip());
         }

@@ -10,6 +10,7 @@ import io.skewctl.core.report.SimulationReport.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
@@ -34,7 +35,7 @@ final class FailureTotals {
         int others = SimulationText.failed(report).size() - workloads(report);
         return Prose.count(workloads(report), "workload") + " lack "
                 + Prose.count(sum(report.causes(), Cause::missing), "pod")
-                + (pending == 0 ? "." : ", with " + pending + " Pending.")
+                + (pending == 0 ? "." : String.format(Locale.ROOT, ", with %,d Pending.", pending))
                 + (others == 0 ? "" : " As ties fall, " + others + " more may fall short.");
     }
 

@@ -182,7 +182,7 @@ public final class SimulationText {
                 && report.workloads().stream().anyMatch(workload -> workload.pending() > 0)) {
             all.add(new Consequence(
                     Line.of("Room: ", Style.STRONG),
-                    "no worker pool was found in which more nodes would hold all the Pending pods."));
+                    "no worker pool was found in which up to 1,000 more nodes would hold all the Pending pods."));
         }
         all.addAll(Consequence.naming(
                 "Downtime",

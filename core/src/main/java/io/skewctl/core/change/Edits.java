@@ -66,7 +66,7 @@ public record Edits(
                 new WorkloadEdit.MaxSkew(
                         new WorkloadName(change, subject(change, "WORKLOAD=N")),
                         number(change, 1, Controller.MOST_PODS));
-            case HPA_MAX -> new WorkloadEdit.HpaMax(change);
+            case HPA_MAX -> new WorkloadEdit.HpaMax(change, /* asked= */ true);
             case RIGHTSIZE -> new RightsizeEdit(change);
             case ADD_NODES ->
                 addNodes(

@@ -62,7 +62,8 @@ public final class Outages {
                         .allMatch(each -> each.horizontalAutoscalers().isEmpty())
                 ? Stream.empty()
                 : shortAfter(
-                        "scaling every HPA to its maximum", new WorkloadEdit.HpaMax(Change.of(Change.Kind.HPA_MAX)));
+                        "scaling every HPA to its maximum",
+                        new WorkloadEdit.HpaMax(Change.of(Change.Kind.HPA_MAX), /* asked= */ false));
     }
 
     private <T extends Comparable<T>> Stream<T> largest(Function<Pod, T> group, boolean all) {

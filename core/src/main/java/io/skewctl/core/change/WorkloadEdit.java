@@ -16,6 +16,7 @@ import io.skewctl.core.report.Change;
 import io.skewctl.core.report.Prose;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -69,8 +70,8 @@ sealed interface WorkloadEdit extends Edit {
         }
     }
 
-    /** Every HorizontalPodAutoscaler's target goes to its maximum. */
-    record HpaMax(Change change) implements WorkloadEdit {
+    /** Every HorizontalPodAutoscaler's target goes to its maximum. One past the limit is an error if the user {@code asked} for this. */
+    record HpaMax(Change change, boolean asked) implements WorkloadEdit {
         @Override
         public void applyTo(Run run) {
             Revisions revisions = new Revisions(run);
@@ -91,6 +92,15 @@ sealed interface WorkloadEdit extends Edit {
                     if (workload == null) {
                         unscalable.add(
                                 autoscaler.targetKind() + " " + namespace.name() + "/" + autoscaler.targetName());
+                    } else if (asked && workload.wanted() > 0 && autoscaler.maxReplicas() > Controller.MOST_PODS) {
+                        throw Edits.error(
+                                change,
+                                String.format(
+                                        Locale.ROOT,
+                                        "the maxReplicas of %s is %,d, and at most %,d pods can be simulated",
+                                        workload.id(),
+                                        autoscaler.maxReplicas(),
+                                        Controller.MOST_PODS));
                     } else if (workload.wanted() > 0) {
                         revisions.scale(workload, Math.min(Controller.MOST_PODS, autoscaler.maxReplicas()));
                     }

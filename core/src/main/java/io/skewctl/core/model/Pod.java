@@ -122,9 +122,10 @@ public record Pod(
             start--;
         }
         int digits = name.length() - start;
-        return digits >= 1 && digits <= 9 && name.startsWith("-", start - 1)
-                ? Integer.parseInt(name, start, name.length(), 10)
+        long number = digits >= 1 && digits <= 10 && name.startsWith("-", start - 1)
+                ? Long.parseLong(name, start, name.length(), 10)
                 : 0;
+        return number <= Integer.MAX_VALUE ? (int) number : 0;
     }
 
     /** What it holds on its node. */

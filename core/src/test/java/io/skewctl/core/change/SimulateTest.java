@@ -343,4 +343,28 @@ class SimulateTest {
         assertThat(report.nodesNeeded().count())
                 .isEqualTo((report.workloads().get(0).pending() + aNode - 1) / aNode);
     }
+
+    @Test
+    void ordinalsMayHaveTenDigits() {
+        cluster.deployment("shop/web", p -> p.on("a"));
+        String set = manifest("StatefulSet", "db", "replicas: 3, ordinals: {start: START},", containers("a", "10m"));
+
+        assertThat(rows(set.replace("START", "999999999"), "apply -"))
+                .containsExactly("db done 3/3 pending 0 fewest 0");
+        assertThat(rows(set.replace("START", "2000000000"), "apply -"))
+                .containsExactly("db done 3/3 pending 0 fewest 0");
+        assertThatThrownBy(() -> rows(set.replace("START", "2147483646"), "apply -"))
+                .hasMessageContainingAll("spec.ordinals.start", "at most");
+    }
+
+    @Test
+    void aMaximumPastTheLimitIsRefusedAndNotCutDown() {
+        cluster.deployment("shop/web", p -> p.on("a"))
+                .object(
+                        "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web, namespace: shop}, spec: {maxReplicas: 2000000000, scaleTargetRef: {kind: Deployment, name: web}}}");
+
+        assertThatThrownBy(() -> rows("", "hpa-max"))
+                .isInstanceOf(InputException.class)
+                .hasMessageContainingAll("shop/web", "2,000,000,000");
+    }
 }

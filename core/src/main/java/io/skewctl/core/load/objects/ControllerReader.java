@@ -56,7 +56,7 @@ public final class ControllerReader {
                                 !spec.get("podManagementPolicy").text("").equals("Parallel"),
                                 status.get("updateRevision").text(""),
                                 partition(spec.get("updateStrategy")),
-                                spec.get("ordinals").get("start").integer(0),
+                                firstOrdinal(spec.get("ordinals").get("start")),
                                 spec.get("volumeClaimTemplates").list(StorageReader::claim))
                         : null,
                 isInferred(controller),
@@ -113,6 +113,15 @@ public final class ControllerReader {
                         .get(WorkloadFields.CONFIG_REVISION)
                         .text(annotations.get(Fields.REVISION).text("")));
         return REVISION.matcher(text).matches() ? Integer.parseInt(text) : 0;
+    }
+
+    /** The last ordinal must be a 32-bit number too. */
+    private static int firstOrdinal(Value start) {
+        int most = Integer.MAX_VALUE - Controller.MOST_PODS;
+        if (start.integer(0) > most) {
+            throw start.expected("at most " + most);
+        }
+        return start.integer(0);
     }
 
     private static int partition(Value strategy) {

@@ -199,11 +199,13 @@ public final class Planner {
     private Verified search(boolean reviewsCosts) {
         Policy current = policy;
         List<PlanGoal> goals = goals(reviewsCosts);
-        for (int drafts = 1; ; drafts++) {
-            Attempt attempt = pursue(goals, current);
-            Draft draft = attempt.draft();
-            List<Step> steps =
-                    draft.resolvedSteps().stream().map(ResolvedStep::step).toList();
+        PlanGoal.NodeResult nodes = changeNodes(goals, current);
+        int drafts = 1;
+        while (true) {
+            Attempt attempt = movePods(goals, nodes);
+            List<Step> steps = attempt.draft().resolvedSteps().stream()
+                    .map(ResolvedStep::step)
+                    .toList();
             Verdict verdict =
                     Verifier.verify(snapshot, config, policy, steps, Set.copyOf(leftCordoned(attempt.blockers())));
             if (verdict instanceof Verdict.Holds holds) {
@@ -216,13 +218,22 @@ public final class Planner {
                 throw new IllegalStateException(
                         "the verifier rejected " + steps.get(breaks.index()) + ": " + breaks.obstacle());
             }
+            Optional<PlanGoal.NodeResult> mended = goals.stream()
+                    .flatMap(goal -> goal.changeNodesWithout(breaks.index(), breaks.obstacle()).stream())
+                    .findFirst();
+            if (mended.isPresent()) {
+                nodes = mended.get();
+                continue;
+            }
             ruleOut(steps.subList(0, breaks.index() + 1), breaks.obstacle());
-            if (drafts >= policy.budget().drafts()) {
+            if (drafts++ >= policy.budget().drafts()) {
                 // Keep the steps before the first one that failed. The plan shrinks each time, so this ends.
                 int safe = Step.only(Step.Evict.class, steps.subList(0, breaks.index()))
                         .size();
-                current = current.withLimits(current.limits().withMaxEvictions(Math.min(safe, draft.evictions() / 2)));
+                int all = Step.only(Step.Evict.class, steps).size();
+                current = current.withLimits(current.limits().withMaxEvictions(Math.min(safe, all / 2)));
             }
+            nodes = changeNodes(goals, current);
         }
     }
 
@@ -259,13 +270,16 @@ public final class Planner {
         return setbacks == null ? new Safety(words, null) : setbacks.safety(words, isLarge() && !isDrain());
     }
 
-    private Attempt pursue(List<PlanGoal> goals, Policy current) {
-        PlanGoal.NodeResult nodes = IntStream.range(0, goals.size())
+    private PlanGoal.NodeResult changeNodes(List<PlanGoal> goals, Policy current) {
+        return IntStream.range(0, goals.size())
                 .mapToObj(i -> goals.get(i).changeNodes(draftsAfter(goals.subList(0, i), current)))
                 .flatMap(Optional::stream)
                 .findFirst()
                 .orElseGet(() -> new PlanGoal.NodeResult(
                         draftsAfter(List.of(), current).afterEarlierGoals(List.of()), new Blockers(), false, null));
+    }
+
+    private static Attempt movePods(List<PlanGoal> goals, PlanGoal.NodeResult nodes) {
         List<PodMover> movers = moversOf(goals, nodes.draft());
         Blockers unmoved = Rebalancer.run(nodes.draft(), movers);
         nodes.blockers().addAll(unmoved);

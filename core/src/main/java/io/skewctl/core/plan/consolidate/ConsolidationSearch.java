@@ -5,14 +5,11 @@ import io.skewctl.core.obstacle.Obstacle;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.plan.consolidate.packing.Problem;
 import io.skewctl.core.plan.consolidate.packing.Solution;
-import io.skewctl.core.plan.draft.Blockers;
 import io.skewctl.core.plan.draft.Draft;
 import io.skewctl.core.plan.drain.NodeChanges;
 import io.skewctl.core.plan.drain.NodeDrainer;
 import io.skewctl.core.plan.drain.PodSizes;
 import io.skewctl.core.rehearsal.ResolvedStep;
-import io.skewctl.core.verify.Prover;
-import io.skewctl.core.verify.Verdict;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Finds the cheapest changes to one group's nodes that work in the simulation. It starts from the packing model's
@@ -32,6 +30,9 @@ final class ConsolidationSearch {
 
     private static final int MOST_FAILED_EXCHANGES = 4;
 
+    /** One node fewer than so many is not worth the risk of another rejection. */
+    private static final int MANY_NODES = 50;
+
     private final Draft draft;
     private final Placement placement;
     private final PackingProposal proposal;
@@ -40,50 +41,49 @@ final class ConsolidationSearch {
     private final PodSizes sizes;
     private final NodesToKeep nodesToKeep;
     private final RemainingNodes remaining;
+    private final Rehearsals rehearsals;
     private final Map<Integer, NodeDrainer.Failure> reasons = new HashMap<>();
     /** The nodes that stay because the others have too little room in total. */
     private final Set<Integer> shortages = new HashSet<>();
 
     private final Set<NodeChanges> tried = new HashSet<>();
-    /** How many evictions the group may have. */
-    private final int allowance;
-
-    /** By node, how many pods it has to lose before it can go, as the search found it. */
-    private final int[] podsToEvict;
+    private final EvictionAllowance allowance;
 
     private long limit;
-    private Outcome best = new Outcome(NodeChanges.NONE, NodeDrainer.Order.LOOSE, List.of(), List.of());
+    private Outcome best = Outcome.NONE;
     private NodeChanges deletion = NodeChanges.NONE;
 
     /** {@code resolvedSteps} carry the changes out if there are no failures. */
     record Outcome(
             NodeChanges changes,
             NodeDrainer.Order order,
+            boolean confinedFirst,
             List<ResolvedStep> resolvedSteps,
-            List<NodeDrainer.Failure> failures) {}
+            List<NodeDrainer.Failure> failures) {
+        static final Outcome NONE = new Outcome(NodeChanges.NONE, NodeDrainer.Order.LOOSE, false, List.of(), List.of());
+    }
 
     ConsolidationSearch(Draft draft, PackingProposal proposal, Safety safety, int allowance) {
         this.safety = safety;
-        this.allowance = allowance;
+        this.allowance = new EvictionAllowance(draft.placement(), proposal, allowance);
         this.draft = draft;
         placement = draft.placement();
         this.proposal = proposal;
         group = proposal.group;
-        podsToEvict = new int[placement.nodes().size()];
-        group.nodes()
-                .forEach(node -> podsToEvict[node] = placement.podsToEvict(node).size());
         remaining = new RemainingNodes(draft, group, safety.byTotals());
+        rehearsals = new Rehearsals(draft, group);
         sizes = new PodSizes(placement);
         nodesToKeep = new NodesToKeep(draft, sizes);
     }
 
     /** Leaves the draft as it was. */
     Outcome run() {
-        limit = draft.rehearsal().work() + draft.policy().budget().consolidation();
-        boolean limited = proposal.all().anyMatch(solution -> solution.moves().size() > allowance)
-                || Removal.evictions(proposal.likelyRemovals()) > allowance;
+        boolean limited = allowance.binds();
+        // Deleting alone deserves less effort where it is hardly going to be the result.
+        limit = draft.rehearsal().work()
+                + draft.policy().budget().consolidation() / (!limited && proposal.gainsMuchByAdding() ? 3 : 1);
         if (limited) {
-            shrink(bestPortion(), false);
+            shrink(allowance.bestPortion(remaining), false);
         }
         shrinkAll(proposal.free, false, false);
         List<Integer> emptiestFirst =
@@ -102,28 +102,71 @@ final class ConsolidationSearch {
 
         // Adding nodes must save clearly more than only deleting them. It has a separate work limit.
         if (proposal.all().anyMatch(ConsolidationSearch::adds)) {
+            firstThatWorks(proposal.refitted);
             replace(proposal.free, emptiestFirst);
             replace(proposal.roomier, emptiestFirst);
             shrinkAll(proposal.targeted, true, true);
             noteDeletion();
         }
         evenZones(emptiestFirst);
+        return finish();
+    }
+
+    /** Goes on after the verifier has rejected this step of its result, with the next cheapest changes that it knows. */
+    Outcome runWithout(int step, Obstacle obstacle) {
+        return runWithout(Rehearsals.brokenAt(best, step, obstacle));
+    }
+
+    private Outcome runWithout(Outcome failed) {
+        NodeChanges rejected = failed.changes();
+        best = Outcome.NONE;
+        deletion = deletion.equals(rejected) ? NodeChanges.NONE : deletion;
+        tried.clear();
+        shrink(deletion, false);
+        Outcome deleting = best;
+        rehearsals.reject(failed);
+        firstThatWorks(Stream.concat(proposal.refitted.stream(), proposal.roomier.stream())
+                .filter(solution -> saving(changesOf(solution)) < saving(rejected) - Solution.EPSILON)
+                .sorted(Comparator.comparingDouble(Solution::cost))
+                .toList());
+        shrink(rejected, false);
+        noteDeletion();
+        int left = group.nodes().size()
+                - best.changes().remove().size()
+                + best.changes().add().size();
+        if (left < MANY_NODES
+                && (!best.changes().equals(deleting.changes())
+                        || deletion.remove().isEmpty())) {
+            trim(emptiestFirst());
+        }
+        return finish();
+    }
+
+    /** Checks its result again after the verifier has rejected an earlier group's, since it may be just as tight. */
+    Outcome repeat() {
+        Outcome again = rehearsals.repeated(best);
+        best = again.failures().isEmpty() ? again : runWithout(again);
+        return best;
+    }
+
+    private Outcome finish() {
         if (safety.rehearsal() != null) {
             return safest(List.of(best.changes(), deletion));
         }
-        if (!best.changes().remove().isEmpty()) {
-            loosen();
-        }
+        boolean loosens = !best.changes().remove().isEmpty()
+                && best.changes().targets().isEmpty()
+                && draft.rehearsal().work() < limit + draft.policy().budget().consolidation();
+        best = loosens ? rehearsals.loosened(best) : best;
         return best;
     }
 
     /** The best part of any of the candidates that the cluster gets through, with the very steps that were judged. */
     Outcome safest(List<NodeChanges> candidates) {
-        best = new Outcome(NodeChanges.NONE, NodeDrainer.Order.LOOSE, List.of(), List.of());
+        best = Outcome.NONE;
         deletion = NodeChanges.NONE;
         limit = Long.MAX_VALUE;
         SafeChanges safe = new SafeChanges(draft, group.nodes(), safety, changes -> {
-            Outcome loose = rehearse(changes, NodeDrainer.Order.LOOSE);
+            Outcome loose = rehearsals.of(changes, NodeDrainer.Order.LOOSE, false);
             return loose.failures().isEmpty() ? loose : rehearse(changes);
         });
         for (NodeChanges candidate : candidates.stream().distinct().toList()) {
@@ -148,7 +191,7 @@ final class ConsolidationSearch {
             ZoneCounts zones = new ZoneCounts(placement.nodes(), group.nodes(), changes);
             BitSet removed = changes.removed();
             Optional<NodeChanges> evener = changes.remove().stream()
-                    .sorted(Comparator.comparingInt(zones::beside).thenComparingInt(node -> -podsToEvict[node]))
+                    .sorted(Comparator.comparingInt(zones::beside).thenComparingInt(node -> -allowance.evictions(node)))
                     .flatMap(stays -> emptiestFirst.stream()
                             .filter(goes -> !removed.get(goes)
                                     && zones.beside(goes) > zones.beside(stays) + 1
@@ -187,10 +230,31 @@ final class ConsolidationSearch {
         NodeChanges before = best.changes();
         shrinkAll(solutions, false, true);
         if (!best.changes().equals(before)) {
-            best.changes().add().forEach(unwanted -> tryFor(best.changes().without(unwanted)));
-            grow(emptiestFirst);
-            noteDeletion();
+            trim(emptiestFirst);
         }
+    }
+
+    /** Tries to do without each new node, and then without each old one. */
+    private void trim(List<Integer> emptiestFirst) {
+        best.changes().add().forEach(unwanted -> tryFor(best.changes().without(unwanted)));
+        grow(emptiestFirst);
+        noteDeletion();
+    }
+
+    private NodeChanges changesOf(Solution solution) {
+        return proposal.changes(solution, false, placement.nodes());
+    }
+
+    /** Takes the first of these solutions that works as it is. */
+    private void firstThatWorks(List<Solution> solutions) {
+        limit = draft.rehearsal().work()
+                + draft.policy().budget().consolidation()
+                + draft.policy().budget().proof();
+        solutions.stream()
+                .map(solution -> remaining.keepingNeeded(changesOf(solution)))
+                .filter(changes -> !changes.remove().isEmpty() && wouldImprove(changes) && tried.add(changes))
+                .forEach(this::tryFor);
+        noteDeletion();
     }
 
     private void noteDeletion() {
@@ -200,36 +264,6 @@ final class ConsolidationSearch {
     /** The best changes that {@link #run} found among those that add no node. */
     NodeChanges deletion() {
         return deletion;
-    }
-
-    /** The nodes that save most for their evictions, as far as the allowance and the room go. */
-    private NodeChanges bestPortion() {
-        NodeChanges changes = NodeChanges.NONE;
-        int left = allowance;
-        for (Removal removal : proposal.removals()) {
-            if (removal.evictions() <= left
-                    && remaining.shortage(changes.alsoRemoving(removal.node())).isEmpty()) {
-                changes = changes.alsoRemoving(removal.node());
-                left -= removal.evictions();
-            }
-        }
-        return changes;
-    }
-
-    /** Keeps the nodes that save least per eviction, until the evictions are within the allowance. */
-    private NodeChanges withinAllowance(NodeChanges changes) {
-        if (evictions(changes) <= allowance) {
-            return changes;
-        }
-        BitSet kept = changes.removed();
-        Removal.within(
-                        proposal.removals().stream()
-                                .filter(removal -> kept.get(removal.node()))
-                                .toList(),
-                        allowance)
-                .forEach(removal -> kept.clear(removal.node()));
-        NodeChanges fewer = changes.keeping(kept);
-        return evictions(fewer) <= allowance ? fewer : NodeChanges.NONE;
     }
 
     private static boolean adds(Solution solution) {
@@ -315,13 +349,11 @@ final class ConsolidationSearch {
     }
 
     int evictions(NodeChanges changes) {
-        return Math.max(
-                changes.targets().size(),
-                changes.remove().stream().mapToInt(node -> podsToEvict[node]).sum());
+        return allowance.evictions(changes);
     }
 
     private void shrink(NodeChanges proposed, boolean fromTheEnd) {
-        NodeChanges changes = withinAllowance(remaining.keepingNeeded(proposed));
+        NodeChanges changes = allowance.within(remaining.keepingNeeded(proposed));
         while (!changes.remove().isEmpty()
                 && wouldImprove(changes)
                 && tried.add(changes)
@@ -341,7 +373,7 @@ final class ConsolidationSearch {
         Optional<NodeDrainer.Failure> shortage = remaining
                 .shortage(changes)
                 .or(() -> Obstacle.when(
-                        evictions(changes) > allowance,
+                        !allowance.covers(changes),
                         Code.LIMIT,
                         () -> "the limit of " + draft.policy().limits().maxEvictions()
                                 + " evictions in all is reached"))
@@ -369,47 +401,7 @@ final class ConsolidationSearch {
                 obstacle.because("without it, the pods of the other nodes that go could not all be placed"));
     }
 
-    /** Drains the same nodes in a less strict order of pod sizes if that works, because it takes fewer waves. */
-    private void loosen() {
-        if (best.changes().targets().isEmpty()
-                && draft.rehearsal().work() < limit + draft.policy().budget().consolidation()) {
-            Outcome loose = rehearse(best.changes(), NodeDrainer.Order.LOOSE);
-            if (!loose.failures().isEmpty() && best.order() == NodeDrainer.Order.STRICT) {
-                loose = rehearse(best.changes(), NodeDrainer.Order.FINE);
-            }
-            best = loose.failures().isEmpty() ? loose : best;
-        }
-    }
-
     private Outcome rehearse(NodeChanges changes) {
-        if (!changes.targets().isEmpty()) {
-            return rehearse(changes, NodeDrainer.Order.LOOSE);
-        }
-        Outcome banded = rehearse(changes, NodeDrainer.Order.BANDED);
-        return banded.failures().isEmpty() || !hasWorkLeft() ? banded : rehearse(changes, NodeDrainer.Order.STRICT);
-    }
-
-    private Outcome rehearse(NodeChanges changes, NodeDrainer.Order order) {
-        int mark = placement.mark();
-        int start = draft.resolvedSteps().size();
-        List<NodeDrainer.Failure> failures = new NodeDrainer(draft, changes, true).run(order);
-        List<ResolvedStep> resolvedSteps = List.copyOf(
-                draft.resolvedSteps().subList(start, draft.resolvedSteps().size()));
-        placement.rollBack(mark);
-        if (failures.isEmpty()
-                && Prover.duringSearch(
-                                        draft.rehearsal(),
-                                        resolvedSteps,
-                                        draft.policy().budget())
-                                .prove()
-                        instanceof Verdict.Breaks breaks) {
-            ResolvedStep broken = resolvedSteps.get(breaks.index());
-            int node = changes.remove().contains(broken.node())
-                    ? broken.node()
-                    : changes.remove().get(changes.remove().size() - 1);
-            failures = List.of(new NodeDrainer.Failure(
-                    node, node == broken.node() ? broken.pod() : null, Blockers.uncertain(breaks.obstacle())));
-        }
-        return new Outcome(changes, order, resolvedSteps, failures);
+        return rehearsals.of(changes, this::hasWorkLeft);
     }
 }

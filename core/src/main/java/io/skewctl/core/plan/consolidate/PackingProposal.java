@@ -6,6 +6,7 @@ import io.skewctl.core.cost.Offer;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.plan.consolidate.packing.Problem;
+import io.skewctl.core.plan.consolidate.packing.Refitting;
 import io.skewctl.core.plan.consolidate.packing.Solution;
 import io.skewctl.core.plan.consolidate.packing.Solver;
 import io.skewctl.core.plan.consolidate.packing.SpareRoom;
@@ -44,6 +45,9 @@ final class PackingProposal {
     /** The {@link #free} solutions with one more or one larger new node, the cheapest first. */
     final List<Solution> roomier = new ArrayList<>();
 
+    /** The best solution with new nodes, changed to suit the way in which kube-scheduler fills them. The cheapest first. */
+    final List<Solution> refitted = new ArrayList<>();
+
     private final Solver best;
     private final Map<Integer, List<NodeChanges.NewNode>> newNodes = new TreeMap<>();
 
@@ -57,6 +61,7 @@ final class PackingProposal {
         free.add(solver.solution());
         if (!problem.offers().isEmpty()) {
             free.add(0, solver.replace().solution());
+            refitted.addAll(Refitting.of(problem, free.get(0), budget));
             if (!large && problem.holdsPodsToZones()) {
                 // kube-scheduler fills a small zone with pods that could go anywhere, and strands those that need it.
                 free.add(1, new Solver(problem.withinZones(), budget).replace().solution());
@@ -104,7 +109,7 @@ final class PackingProposal {
     }
 
     Stream<Solution> all() {
-        return Stream.of(free, targeted, roomier).flatMap(List::stream);
+        return Stream.of(free, targeted, roomier, refitted).flatMap(List::stream);
     }
 
     /** Every node that may go, the best first. */
@@ -129,6 +134,18 @@ final class PackingProposal {
                         .max()
                         .orElse(0))
                 .toList();
+    }
+
+    /** Whether new nodes promise to take over a tenth off the cost that deleting alone leaves. */
+    boolean gainsMuchByAdding() {
+        return lowestCost(true) < 0.9 * lowestCost(false);
+    }
+
+    private double lowestCost(boolean adding) {
+        return all().filter(solution -> solution.added().isEmpty() != adding)
+                .mapToDouble(Solution::cost)
+                .min()
+                .orElse(Double.POSITIVE_INFINITY);
     }
 
     double expectedSaving() {

@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -102,6 +103,11 @@ public final class NodeDrainer {
 
     /** Carries on past a pod that cannot move, to show how much is wrong. With any failure the caller must roll back. */
     public List<Failure> run(Order order) {
+        return run(order, pod -> false);
+    }
+
+    /** The same, but the {@code early} pods go before all others, whatever their size. */
+    public List<Failure> run(Order order, Predicate<Pod> early) {
         draft.nextWave();
         changes.add()
                 .forEach(added -> check(
@@ -129,7 +135,7 @@ public final class NodeDrainer {
                 draft.nextWave();
                 removeEmptied();
             }
-            for (List<PlacedPod> band : bands(order, groups.get(i))) {
+            for (List<PlacedPod> band : bands(order, early, groups.get(i))) {
                 for (List<PlacedPod> left = fillWave(band); !left.isEmpty(); left = fillWave(left)) {
                     draft.nextWave();
                     removeEmptied();
@@ -169,7 +175,7 @@ public final class NodeDrainer {
         return groups;
     }
 
-    private Collection<List<PlacedPod>> bands(Order order, BitSet group) {
+    private Collection<List<PlacedPod>> bands(Order order, Predicate<Pod> early, BitSet group) {
         PodSizes sizes = new PodSizes(placement);
         // Pods with one target follow each other, which saves cordons.
         Comparator<PlacedPod> first = targets.isEmpty()
@@ -186,11 +192,12 @@ public final class NodeDrainer {
                 .toList();
         // A pod that must run beside another can only follow it.
         Map<PodClass, Integer> depths = new RequiredAffinity(placement, nodes).depths(pods);
-        ToIntFunction<PlacedPod> depth = pod -> depths.getOrDefault(pod.podClass(), 0);
+        ToIntFunction<PlacedPod> turn =
+                pod -> 2 * depths.getOrDefault(pod.podClass(), 0) + (early.test(pod.pod()) ? 0 : 1);
         return pods.stream()
-                .sorted(Comparator.comparingInt(depth))
+                .sorted(Comparator.comparingInt(turn))
                 .collect(Collectors.groupingBy(
-                        pod -> Map.entry(depth.applyAsInt(pod), order.bandOf(sizes.of(pod))),
+                        pod -> Map.entry(turn.applyAsInt(pod), order.bandOf(sizes.of(pod))),
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .values();

@@ -3,6 +3,7 @@ package io.skewctl.core.plan.goal;
 import io.skewctl.core.concurrent.Background;
 import io.skewctl.core.cost.Market;
 import io.skewctl.core.obstacle.Code;
+import io.skewctl.core.obstacle.Obstacle;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.plan.consolidate.Consolidator;
 import io.skewctl.core.plan.consolidate.CostReview;
@@ -14,12 +15,20 @@ import io.skewctl.core.plan.draft.Draft;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** {@code consolidate}: nodes go, or give way to cheaper ones. */
 public final class ConsolidateGoal implements PlanGoal {
     private final Market market;
     private final Safety safety;
     private final boolean wantsBound;
+    private @Nullable Latest latest;
+
+    private record Latest(Consolidator consolidator, Draft draft, CostAccount costs) {
+        NodeResult with(Blockers blockers) {
+            return new NodeResult(draft, blockers, blockers.has(Code.LIMIT), costs);
+        }
+    }
 
     /** If it {@code wantsBound}, the lower bound on the cost is worked out beside the search. */
     public ConsolidateGoal(Market market, Safety safety, boolean wantsBound) {
@@ -43,8 +52,7 @@ public final class ConsolidateGoal implements PlanGoal {
         Supplier<Double> bound = Background.start(
                 () -> problems.stream().mapToDouble(LowerBound::of).sum());
         Draft draft = market.offers().isEmpty() ? trial : drafts.afterEarlierGoals(consolidator.newNodes());
-        Blockers blockers = consolidator.run(draft, safety);
-        return Optional.of(new NodeResult(draft, blockers, blockers.has(Code.LIMIT), new CostAccount() {
+        Latest made = new Latest(consolidator, draft, new CostAccount() {
             @Override
             public double hourlyCost() {
                 Placement placement = draft.placement();
@@ -65,6 +73,16 @@ public final class ConsolidateGoal implements PlanGoal {
                 consolidator.redoKeeping(again, more);
                 return again.placement();
             }
-        }));
+        });
+        latest = made;
+        return Optional.of(made.with(consolidator.run(draft, safety)));
+    }
+
+    @Override
+    public Optional<NodeResult> changeNodesWithout(int step, Obstacle obstacle) {
+        return Optional.ofNullable(latest)
+                .flatMap(made -> made.consolidator()
+                        .runWithout(made.draft(), step, obstacle)
+                        .map(made::with));
     }
 }

@@ -1,6 +1,7 @@
 package io.skewctl.core.plan.goal;
 
 import io.skewctl.core.model.Node;
+import io.skewctl.core.obstacle.Obstacle;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.plan.consolidate.CostReview;
 import io.skewctl.core.plan.consolidate.Safety;
@@ -23,6 +24,14 @@ public interface PlanGoal {
 
     /** Empties, removes or adds nodes. Empty for a goal that does none of that. */
     default Optional<NodeResult> changeNodes(Drafts drafts) {
+        return Optional.empty();
+    }
+
+    /**
+     * Changes the latest result of {@link #changeNodes}, whose draft the verifier has rejected at this step. Empty if only a
+     * new draft will do. The old result is of no more use.
+     */
+    default Optional<NodeResult> changeNodesWithout(int step, Obstacle obstacle) {
         return Optional.empty();
     }
 

@@ -71,6 +71,15 @@ public record Problem(
         return slot < nodes.size() ? nodes.get(slot) : offers.get(slot - nodes.size());
     }
 
+    /** One more than the highest number of a zone. */
+    int zones() {
+        return 1
+                + IntStream.range(0, nodes.size() + offers.size())
+                        .map(slot -> host(slot).zone())
+                        .max()
+                        .orElseThrow();
+    }
+
     public Problem withHeadroom(double share) {
         return new Problem(nodes, offers, items, demand, allowances, share, fewestNodes);
     }
@@ -111,13 +120,45 @@ public record Problem(
 
     /** A resource of which these slots together have too little for the items and the headroom. */
     public Optional<Integer> lacking(int[] slots) {
-        return IntStream.range(0, demand.length)
-                .filter(r -> Arrays.stream(slots)
-                                .mapToDouble(slot -> usable(host(slot), r))
-                                .sum()
-                        < demand[r])
-                .boxed()
-                .findFirst();
+        for (int r = 0; r < demand.length; r++) {
+            double room = 0;
+            for (int slot : slots) {
+                room += usable(host(slot), r);
+            }
+            if (room < demand[r]) {
+                return Optional.of(r);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Whether a new node of each of these offers stays within the pools' allowances. */
+    boolean mayAdd(List<Integer> added) {
+        long[][] capacity = new long[allowances.length][resources()];
+        for (int offer : added) {
+            Host host = offers.get(offer);
+            for (int r = 0; r < resources(); r++) {
+                capacity[host.pool()][r] += host.capacity()[r];
+                if (capacity[host.pool()][r] > allowances[host.pool()][r]) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** The items that fewer of the nodes will take than take the others. */
+    public BitSet confined() {
+        int[] reach = items.stream()
+                .map(Item::kind)
+                .mapToInt(kind -> kind.conflicts().isEmpty()
+                        ? kind.slots().get(0, nodes.size()).cardinality()
+                        : 0)
+                .toArray();
+        int widest = Arrays.stream(reach).max().orElse(0);
+        BitSet confined = new BitSet();
+        IntStream.range(0, reach.length).filter(item -> reach[item] < widest).forEach(confined::set);
+        return confined;
     }
 
     double usable(Host host, int resource) {

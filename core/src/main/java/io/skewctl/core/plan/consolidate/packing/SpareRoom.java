@@ -42,7 +42,7 @@ public final class SpareRoom {
                 ? Optional.empty()
                 : search.changes()
                         .sorted(Comparator.comparingDouble(search::cost))
-                        .filter(added -> search.hasRoom(added) && search.isWithinLimits(added))
+                        .filter(added -> search.hasRoom(added) && problem.mayAdd(added))
                         .findFirst()
                         .map(added -> new Solution(
                                 solution.closed(),
@@ -83,22 +83,6 @@ public final class SpareRoom {
         int[] slots = IntStream.concat(IntStream.of(kept), added.stream().mapToInt(this::slotOf))
                 .toArray();
         return problem.lacking(slots).isEmpty();
-    }
-
-    private boolean isWithinLimits(List<Integer> added) {
-        return added.stream()
-                .map(offer -> host(offer).pool())
-                .distinct()
-                .allMatch(pool -> IntStream.range(0, problem.resources())
-                        .allMatch(r -> capacity(added, pool, r) <= problem.allowances()[pool][r]));
-    }
-
-    private long capacity(List<Integer> added, int pool, int resource) {
-        return added.stream()
-                .map(this::host)
-                .filter(host -> host.pool() == pool)
-                .mapToLong(host -> host.capacity()[resource])
-                .sum();
     }
 
     private double cost(List<Integer> added) {

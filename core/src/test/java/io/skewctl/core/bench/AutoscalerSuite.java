@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /** The plan beside what the real autoscalers were recorded to do, and the time that playing them takes. */
 record AutoscalerSuite(Bench bench) {
-    static final List<String> ROWS = List.of("recorded", "scale-up", "scale-down");
+    static final List<String> ROWS = List.of("recorded", "mixed", "scale-up", "scale-down");
     private static final List<String> RECORDED =
             List.of("karpenter-consolidate-pools", "karpenter-consolidate-mixed", "ca-consolidate-mixed");
 
@@ -25,7 +25,13 @@ record AutoscalerSuite(Bench bench) {
             }
             System.out.println();
         }
-        Bench.printHeadings("Work", "Measured", "Beside", "Target", "Holds");
+        if (rows.contains("mixed")) {
+            MixedComparison.print(
+                    Files.readString(bench.root().resolve("core/src/test/resources/autoscalers/catalog.csv")));
+        }
+        if (rows.contains("scale-up") || rows.contains("scale-down")) {
+            Bench.printHeadings("Work", "Measured", "Beside", "Target", "Holds");
+        }
         if (rows.contains("scale-up")) {
             compare(
                     "1,000 new pods, AWS's whole list",

@@ -30,7 +30,7 @@ record AutoscalerSuite(Bench bench) {
                     Files.readString(bench.root().resolve("core/src/test/resources/autoscalers/catalog.csv")));
         }
         if (rows.contains("scale-up") || rows.contains("scale-down")) {
-            Bench.printHeadings("Work", "Measured", "Beside", "Target", "Holds");
+            Bench.printComparisonHeadings();
         }
         if (rows.contains("scale-up")) {
             compare(
@@ -44,7 +44,7 @@ record AutoscalerSuite(Bench bench) {
     }
 
     private void compare(String work, Path dump, String change) throws IOException, InterruptedException {
-        Bench.printRatio(work, bench.median("simulate", dump, change), bench.median("analyze", dump), "`analyze`", 5);
+        Bench.printRatio(work, bench.median("simulate", dump, change), bench.median("analyze", dump), "`analyze`");
     }
 
     /** 50 Deployments of 20 replicas, each of another size. */

@@ -159,20 +159,6 @@ record Bench(Path root, Path data, Path temporary, @Nullable Path beside) {
         System.out.println("| --- ".repeat(headings.length) + "|");
     }
 
-    static void printRatio(String work, Usage own, Usage yardstick, String name, int target) {
-        double times = own.seconds() / yardstick.seconds();
-        printRow(
-                work,
-                String.format(Locale.ROOT, "%s: %.1f times as long as %s", own, times, name),
-                "",
-                target + " times",
-                verdict(times <= target));
-    }
-
-    static String verdict(boolean holds) {
-        return holds ? "yes" : "**no**";
-    }
-
     static void printRow(String... cells) {
         System.out.println("| " + String.join(" | ", cells) + " |");
     }

@@ -3,6 +3,7 @@ package io.skewctl.core.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.PlanOptions;
+import io.skewctl.core.report.Blocked;
 import io.skewctl.core.report.NodeUsage;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Risk;
@@ -64,6 +65,15 @@ class RisksTest {
         assertThat(Planning.plan(cluster, CONSOLIDATE + "consolidate: {survive: [upgrade]}")
                         .after())
                 .hasSize(3);
+    }
+
+    @Test
+    void noNodeIsSaidToStayForLackOfRoomBesideEmptyOnes() {
+        Plan safe = Planning.load(twoOfSixInUse(), CONSOLIDATE, "")
+                .plan(new PlanOptions().survive(List.of(Survival.HPA_MAX)));
+
+        assertThat(safe.blocked()).extracting(Blocked::code).containsOnly("Headroom", "NoSaving");
+        assertThat(safe.blocked()).extracting(Blocked::reason).noneMatch(reason -> reason.contains("room for"));
     }
 
     @Test

@@ -174,10 +174,12 @@ final class ConsolidationSearch {
                     .ifPresent(outcome -> best = outcome);
             noteDeletion();
         }
-        safe.kept.forEach((node, why) -> {
-            shortages.remove(node);
-            reasons.put(node, new NodeDrainer.Failure(node, null, why));
-        });
+        if (!safe.kept.isEmpty()) {
+            // The other nodes stayed for reasons that held only while those were to go.
+            shortages.clear();
+            reasons.clear();
+        }
+        safe.kept.forEach((node, why) -> reasons.put(node, new NodeDrainer.Failure(node, null, why)));
         return best;
     }
 

@@ -1,5 +1,7 @@
 package io.skewctl.core.disruption;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skewctl.core.model.Coverage;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.NodeConstraints;
@@ -42,20 +44,22 @@ public final class NeededNodes {
     /** Worked out at once, before a plan's cordons make a node look unsuitable. */
     private final List<NodeMinimum> awaited;
 
-    private final WaitingWork waitingWork;
+    /** Null in a plan that removes no node, since it is slow to work out. */
+    private final @Nullable WaitingWork waitingWork;
 
     /** Worked out when a node is first to go, since most plans remove none. */
     private @Nullable List<NodeMinimum> minimums;
 
-    /** {@code minNodes} is by pool. */
-    public NeededNodes(Rehearsal rehearsal, EvictionProtections protections, Map<String, Integer> minNodes) {
+    /** {@code minNodes} is by pool. Only a plan that {@code removesNodes} may ask what {@link #keeps} one. */
+    public NeededNodes(
+            Rehearsal rehearsal, EvictionProtections protections, Map<String, Integer> minNodes, boolean removesNodes) {
         this.rehearsal = rehearsal;
         this.minNodes = minNodes;
         placement = rehearsal.placement();
         nodes = placement.nodes();
         keepsRedundancy = !protections.allows(Allow.FEWER_DOMAINS);
         awaited = forPendingPods();
-        waitingWork = new WaitingWork(rehearsal.cluster(), protections);
+        waitingWork = removesNodes ? new WaitingWork(rehearsal.cluster(), protections) : null;
     }
 
     /** Why the node may not go from among these. */
@@ -66,7 +70,7 @@ public final class NeededNodes {
                 .filter(minimum -> minimum.among().get(node) && !minimum.isMetBy(remaining))
                 .map(NodeMinimum::obstacle)
                 .findFirst()
-                .or(() -> waitingWork.keeps(node, present));
+                .or(() -> requireNonNull(waitingWork).keeps(node, present));
     }
 
     /** How many of these nodes, or of others like them, must be left if every other node stays. */

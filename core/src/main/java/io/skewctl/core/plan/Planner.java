@@ -167,6 +167,10 @@ public final class Planner {
         return snapshot.pods().size() > policy.budget().podsForUnlocks();
     }
 
+    private boolean removesNodes() {
+        return !replaceWith.isEmpty() || policy.goals().contains(Goal.CONSOLIDATE);
+    }
+
     boolean isDrain() {
         return !drain.isEmpty();
     }
@@ -182,7 +186,8 @@ public final class Planner {
     /** The groups' packing problems, as the snapshot has them. */
     List<Problem> problems() {
         Market market = Market.of(snapshot, catalog, policy.consolidation());
-        return Consolidator.problems(new Draft(snapshot, config, policy, Map.of(), market.templateNodes()), market);
+        return Consolidator.problems(
+                new Draft(snapshot, config, policy, Map.of(), market.templateNodes(), removesNodes()), market);
     }
 
     private Unlocks.Outcome outcomeOf(Attempt attempt) {
@@ -291,7 +296,7 @@ public final class Planner {
         return new PlanGoal.Drafts() {
             @Override
             public Draft afterEarlierGoals(List<Node> spareNodes) {
-                Draft draft = new Draft(snapshot, config, current, ruledOut, spareNodes);
+                Draft draft = new Draft(snapshot, config, current, ruledOut, spareNodes, removesNodes());
                 draft.emptyInGroups(inGroups);
                 Rebalancer.run(draft, moversOf(earlier, draft));
                 return draft;
@@ -299,7 +304,7 @@ public final class Planner {
 
             @Override
             public Draft blank(List<Node> spareNodes) {
-                return new Draft(snapshot, config, current, Map.of(), spareNodes);
+                return new Draft(snapshot, config, current, Map.of(), spareNodes, removesNodes());
             }
         };
     }

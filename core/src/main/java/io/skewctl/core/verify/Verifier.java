@@ -64,7 +64,10 @@ public final class Verifier {
         placement = rehearsal.placement();
         this.protections = new EvictionProtections(rehearsal.cluster(), protections);
         neededNodes = new NeededNodes(
-                rehearsal, this.protections, policy.consolidation().reserve().minNodes());
+                rehearsal,
+                this.protections,
+                policy.consolidation().reserve().minNodes(),
+                !Step.only(Step.Remove.class, steps).isEmpty());
         limits = new EvictionLimits(placement, policy.limits());
         wave = new WaveBudgets(rehearsal, this.protections.workloads(), protections.noDowntime());
         BitSet emptied = new BitSet();

@@ -26,6 +26,7 @@ public record Baseline(double hourlyCost, int evictions) {
                 SchedulerConfigs.resolve(null, null, snapshot.settings()),
                 Policy.DEFAULT,
                 Map.of(),
-                spareNodes);
+                spareNodes,
+                /* removesNodes= */ true);
     }
 }

@@ -62,15 +62,17 @@ public final class Draft {
             SchedulerConfig config,
             Policy policy,
             Map<String, Obstacle> ruledOut,
-            List<Node> spareNodes) {
+            List<Node> spareNodes,
+            boolean removesNodes) {
         this.policy = policy;
         this.ruledOut = new HashMap<>(ruledOut);
         first = ruledOut.values().stream().noneMatch(obstacle -> obstacle.code() == Code.UNCERTAIN);
         placement = new Placement(snapshot, spareNodes);
         rehearsal = new Rehearsal(new Cluster(new Scheduler(placement, config)), policy.protections());
         protections = new EvictionProtections(rehearsal.cluster(), policy.protections());
+
         neededNodes = new NeededNodes(
-                rehearsal, protections, policy.consolidation().reserve().minNodes());
+                rehearsal, protections, policy.consolidation().reserve().minNodes(), removesNodes);
         roles = new Roles(placement, policy.platformNamespaces());
         wave = new WaveBudgets(
                 rehearsal, protections.workloads(), policy.protections().noDowntime());

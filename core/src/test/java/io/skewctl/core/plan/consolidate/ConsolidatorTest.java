@@ -79,7 +79,12 @@ class ConsolidatorTest {
         }
         Snapshot snapshot = cluster.snapshot();
         Draft draft = new Draft(
-                snapshot, SchedulerConfigs.defaults(KubeVersion.DEFAULT), Policy.DEFAULT, Map.of(), List.of());
+                snapshot,
+                SchedulerConfigs.defaults(KubeVersion.DEFAULT),
+                Policy.DEFAULT,
+                Map.of(),
+                List.of(),
+                /* removesNodes= */ true);
         Consolidator consolidator =
                 new Consolidator(draft, Market.of(snapshot, Catalog.NONE, Policy.DEFAULT.consolidation()));
         consolidator.run(draft, new Safety(Set.of(), null));

@@ -92,7 +92,7 @@ public final class PodIndex {
         }
     }
 
-    /** The pods of a controller that wait for a node or have one, the terminating ones included. */
+    /** A new list of the pods of a controller that wait for a node or have one, the terminating ones included. */
     public List<PlacedPod> podsOf(Owner controller) {
         List<PlacedPod> pods = new ArrayList<>();
         for (PodClass podClass : classesByController.getOrDefault(controller, List.of())) {

@@ -8,6 +8,8 @@ public final class StaleNodes {
     /** About how many times faster it is, per node, to compare whole arrays than single nodes. */
     private static final int BULK_SPEEDUP = 4;
 
+    private static final int NEAR = 64;
+
     private final int[] changes;
     private final int[] seen;
 
@@ -57,7 +59,15 @@ public final class StaleNodes {
     }
 
     private int next(int from) {
-        int distance = Arrays.mismatch(changes, from, changes.length, seen, from, seen.length);
-        return distance < 0 ? -1 : from + distance;
+        // Comparing in bulk is slow to start, and in a small cluster the next change is near.
+        int near = Math.min(changes.length, from + NEAR);
+        for (int node = from; node < near; node++) {
+            if (changes[node] != seen[node]) {
+                return node;
+            }
+        }
+        int distance =
+                near == changes.length ? -1 : Arrays.mismatch(changes, near, changes.length, seen, near, seen.length);
+        return distance < 0 ? -1 : near + distance;
     }
 }

@@ -86,6 +86,9 @@ record Injections(PodSpec live, PodSpec base, boolean editable) {
     private <T> List<T> merge(
             PodSpec template, Function<PodSpec, List<T>> field, BiPredicate<T, T> comesFrom, Predicate<T> injectable) {
         List<T> wanted = field.apply(template);
+        if (field.apply(live).isEmpty()) {
+            return wanted;
+        }
         List<T> before = field.apply(base);
         List<T> kept = field.apply(live).stream()
                 .filter(own -> wanted.stream().anyMatch(item -> before.contains(item) && comesFrom.test(own, item))

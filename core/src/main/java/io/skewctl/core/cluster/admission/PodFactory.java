@@ -42,6 +42,19 @@ public final class PodFactory {
     private final Map<String, List<Container>> injectedByNamespace = new HashMap<>();
     private final SortedMap<Owner, SortedSet<String>> injected = new TreeMap<>();
 
+    /** The latest of each controller. Pods with one instance of a spec share a class, and so the scheduler's cached answers. */
+    private final Map<Owner, Made> latest = new HashMap<>();
+
+    private record Made(Recipe recipe, Pod pod) {}
+
+    /** All that a controller's next pod depends on, besides the original snapshot. */
+    private record Recipe(Controller.@Nullable Template template, String revision, Owner workload) {
+        @SuppressWarnings("ReferenceEquality") // Comparing templates would take as long as making the pod.
+        boolean isSameAs(Recipe other) {
+            return template == other.template && revision.equals(other.revision) && workload.equals(other.workload);
+        }
+    }
+
     public PodFactory(Snapshot original) {
         this.original = original;
     }
@@ -123,11 +136,24 @@ public final class PodFactory {
 
     /** A pod with nothing that belongs to one ordinal or node. Empty if nothing shows what it would be. */
     public Optional<Pod> create(Controller controller, Owner workload) {
+        Recipe recipe = new Recipe(
+                controller.template(),
+                controller.ordinals() == null ? "" : controller.ordinals().updateRevision(),
+                workload);
+        Made before = latest.get(controller.id());
+        if (before != null && before.recipe().isSameAs(recipe)) {
+            return Optional.of(before.pod());
+        }
+        Optional<Pod> pod = create(controller, recipe.revision(), workload);
+        pod.ifPresent(made -> latest.put(controller.id(), new Made(recipe, made)));
+        return pod;
+    }
+
+    private Optional<Pod> create(Controller controller, String revision, Owner workload) {
         return templateOf(controller).map(template -> {
             Map<String, String> labels = new TreeMap<>(template.labels());
-            if (controller.ordinals() != null
-                    && !controller.ordinals().updateRevision().isEmpty()) {
-                labels.put(Pod.REVISION, controller.ordinals().updateRevision());
+            if (!revision.isEmpty()) {
+                labels.put(Pod.REVISION, revision);
             }
             Pod sibling = sampleOf(controller.id()).or(() -> sampleOf(workload)).orElse(null);
             Pod pod = sibling == null

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,18 +43,21 @@ public final class DaemonSets {
             Controller set, PodClass podClass, @Nullable Pod live) {
         /** Whether a pod that is there may stay. */
         boolean staysOn(Node node) {
-            return podClass.spec().nodeConstraints().allows(node)
-                    && (set.nodeName() == null || set.nodeName().equals(node.name()))
-                    && node.taints().stream()
-                            .allMatch(taint -> !taint.effect().equals(Taint.NO_EXECUTE) || tolerates(taint));
+            return runsOn(node, taint -> taint.effect().equals(Taint.NO_EXECUTE));
         }
 
         boolean startsOn(Node node) {
-            return staysOn(node) && node.taints().stream().allMatch(taint -> !taint.isHard() || tolerates(taint));
+            return runsOn(node, Taint::isHard);
         }
 
-        private boolean tolerates(Taint taint) {
-            return taint.isToleratedBy(podClass.spec().tolerations());
+        private boolean runsOn(Node node, Predicate<Taint> repels) {
+            for (Taint taint : node.taints()) {
+                if (repels.test(taint) && !taint.isToleratedBy(podClass.spec().tolerations())) {
+                    return false;
+                }
+            }
+            return podClass.spec().nodeConstraints().allows(node)
+                    && (set.nodeName() == null || set.nodeName().equals(node.name()));
         }
     }
 

@@ -56,7 +56,11 @@ final class DeploymentController implements WorkloadController {
     }
 
     private int total() {
-        return sets.stream().mapToInt(set -> set.replicas()).sum();
+        int total = 0;
+        for (ReplicaSetController set : sets) {
+            total += set.replicas();
+        }
+        return total;
     }
 
     @Override
@@ -100,6 +104,9 @@ final class DeploymentController implements WorkloadController {
 
     private boolean scaleDownOld(int minAvailable) {
         int before = total();
+        if (before == newest().replicas()) {
+            return false;
+        }
         int spare = before - minAvailable - (newest().replicas() - newest().available());
         if (spare <= 0) {
             return false;

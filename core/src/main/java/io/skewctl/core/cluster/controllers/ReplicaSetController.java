@@ -56,8 +56,11 @@ final class ReplicaSetController {
     }
 
     int available() {
-        return (int)
-                manager.podsOf(set.id()).stream().filter(PlacedPod::isReady).count();
+        int ready = 0;
+        for (PlacedPod pod : manager.podsOf(set.id())) {
+            ready += pod.isReady() ? 1 : 0;
+        }
+        return ready;
     }
 
     /** {@code related} are the sets of the same workload, this one among them. */

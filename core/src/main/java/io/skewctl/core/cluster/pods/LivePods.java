@@ -72,9 +72,9 @@ public final class LivePods {
     }
 
     public List<PlacedPod> active(Owner controller) {
-        return placement.index().podsOf(controller).stream()
-                .filter(pod -> !pod.isTerminating())
-                .toList();
+        List<PlacedPod> pods = placement.index().podsOf(controller);
+        pods.removeIf(PlacedPod::isTerminating);
+        return pods;
     }
 
     public List<PlacedPod> on(int node) {

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -120,10 +121,10 @@ public final class Decision {
     /** A node loses if every possible sample holds another that beats it under any normalisation. */
     private boolean couldWinASample(int node) {
         int[] absolute = ranks.clone();
-        List<Scorer.Relative> relatives = new ArrayList<>();
+        List<IntPredicate> relatives = new ArrayList<>();
         for (Part part : parts) {
             if (part.scoring() instanceof Scorer.Relative relative) {
-                relatives.add(relative);
+                relatives.add(relative.noWorseThan(node));
                 part.addTo(absolute, -1);
             }
         }
@@ -132,7 +133,7 @@ public final class Decision {
         for (int at = 0; at < nodes.length && beatable < sampleSize; at++) {
             boolean beats = absolute[at] > own;
             for (int i = 0; beats && i < relatives.size(); i++) {
-                beats = relatives.get(i).noWorse(/* node= */ nodes[at], /* other= */ node);
+                beats = relatives.get(i).test(nodes[at]);
             }
             beatable += beats ? 0 : 1;
         }

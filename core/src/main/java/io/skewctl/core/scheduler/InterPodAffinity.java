@@ -16,6 +16,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -257,8 +258,8 @@ final class InterPodAffinity implements Filter, Scorer {
         }
 
         @Override
-        public boolean noWorse(int node, int other) {
-            return raw[node] >= raw[other];
+        public IntPredicate noWorseThan(int other) {
+            return node -> raw[node] >= raw[other];
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.skewctl.core.scheduler;
 
 import io.skewctl.core.placement.PodClass;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin that ranks the feasible nodes. */
@@ -30,8 +31,8 @@ interface Scorer extends Plugin {
 
     /** A scoring that is normalised, so that a node's score depends on which others were found. */
     interface Relative extends ByNode {
-        /** Whether {@code node} scores at least as much as {@code other}, whichever nodes are scored with them. */
-        boolean noWorse(int node, int other);
+        /** Whether a node scores at least as much as {@code other}, whichever nodes are scored with them. */
+        IntPredicate noWorseThan(int other);
     }
 
     /**
@@ -56,8 +57,8 @@ interface Scorer extends Plugin {
         }
 
         @Override
-        public boolean noWorse(int node, int other) {
-            return reversed ? raw[node] <= raw[other] : raw[node] >= raw[other];
+        public IntPredicate noWorseThan(int other) {
+            return node -> reversed ? raw[node] <= raw[other] : raw[node] >= raw[other];
         }
     }
 }

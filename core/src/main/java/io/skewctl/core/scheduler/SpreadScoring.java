@@ -5,6 +5,7 @@ import io.skewctl.core.placement.Topology;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -163,15 +164,35 @@ final class SpreadScoring implements Scorer.Relative {
     }
 
     @Override
-    public boolean noWorse(int node, int other) {
-        if (!isScorable(node) || !isScorable(other)) {
-            return !isScorable(other);
+    public IntPredicate noWorseThan(int other) {
+        if (!isScorable(other)) {
+            return node -> true;
         }
+        int[] groupOf = groups.byNode();
+        boolean[] byGroup = new boolean[groups.size()];
+        for (int group = 0; group < byGroup.length; group++) {
+            byGroup[group] = groupIsNoWorse(groups.sample(group), other);
+        }
+        BitSet worseHosts = new BitSet();
         for (Counts each : counts) {
-            if (each.matchingPods(node, true) > each.matchingPods(other, true)) {
+            if (each.byNode != null) {
+                int most = each.matchingPods(other, true);
+                each.byNode.forEach((node, count) -> {
+                    if (count > most && each.topology.domainOf(node) >= 0) {
+                        worseHosts.set(node);
+                    }
+                });
+            }
+        }
+        return node -> byGroup[groupOf[node]] && !worseHosts.get(node);
+    }
+
+    private boolean groupIsNoWorse(int node, int other) {
+        for (Counts each : counts) {
+            if (each.matchingPods(node, false) > each.matchingPods(other, true)) {
                 return false;
             }
         }
-        return true;
+        return isScorable(node);
     }
 }

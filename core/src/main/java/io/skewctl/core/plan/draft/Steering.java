@@ -10,7 +10,6 @@ import io.skewctl.core.placement.PodClass;
 import io.skewctl.core.rehearsal.LandingForecast;
 import io.skewctl.core.rehearsal.UnfitNodes;
 import io.skewctl.core.report.Steer;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Optional;
@@ -194,9 +193,12 @@ public final class Steering {
             unwanted.set(node, forecast.couldLandOn(node));
         }
         if (unwanted.isEmpty()) {
-            Arrays.stream(forecast.candidates())
-                    .filter(node -> !isAcceptable(move, node))
-                    .forEach(unwanted::set);
+            // Thousands may tie, and none of them is forbidden.
+            for (int node : forecast.candidates()) {
+                if (!serves(move, node)) {
+                    unwanted.set(node);
+                }
+            }
         }
         if (draft.policy().steer() == Steer.EXACT
                 && (!unwanted.isEmpty() || (!sources.isEmpty() && forecast.isSampled()))) {
@@ -212,11 +214,13 @@ public final class Steering {
 
     private boolean isAcceptable(Move move, int node) {
         return node != move.pod().node()
-                && !draining.get(node)
                 && (isDrain() || !draft.roles().wouldMisplace(move.pod().podClass(), node))
                 && !unfitNodes.includes(move.pod(), node)
-                && move.helps().test(node)
-                && move.harmless().test(node);
+                && serves(move, node);
+    }
+
+    private boolean serves(Move move, int node) {
+        return !draining.get(node) && move.helps().test(node) && move.harmless().test(node);
     }
 
     private boolean mayCordon(PlacedPod pod, int node) {

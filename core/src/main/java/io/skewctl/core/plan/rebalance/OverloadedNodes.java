@@ -86,15 +86,15 @@ public final class OverloadedNodes implements BalanceRule {
     @Override
     public IntPredicate tolerates(PlacedPod pod) {
         PodClass replacement = cluster.replacementOf(pod);
-        return node -> {
-            for (Ceilings limits : ceilings) {
-                long request = limits.of(pod, replacement, placement);
-                if (request > 0 && limits.load(placement)[node] + request >= limits.alarm()[node]) {
-                    return false;
-                }
-            }
-            return true;
-        };
+        IntPredicate tolerant = node -> true;
+        for (Ceilings limits : ceilings) {
+            long request = limits.of(pod, replacement, placement);
+            long[] load = limits.load(placement);
+            double[] alarm = limits.alarm();
+            IntPredicate others = tolerant;
+            tolerant = request <= 0 ? others : node -> load[node] + request < alarm[node] && others.test(node);
+        }
+        return tolerant;
     }
 
     private final class Excess implements Violation {

@@ -11,13 +11,13 @@ import io.skewctl.core.placement.NodeTable;
 import io.skewctl.core.placement.Topology;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** Everything that one NodePool could launch, numbered from the cheapest. A set of offers is a bit set. */
@@ -30,8 +30,8 @@ final class PoolOffers {
     /** Bare metal and accelerators, which are launched only if nothing else will do. */
     private final BitSet exotic;
 
-    private final Map<String, long[]> sizes = new HashMap<>();
-    private final Map<String, Map<String, BitSet>> byLabel = new HashMap<>();
+    private final Map<String, long[]> sizes = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, BitSet>> byLabel = new ConcurrentHashMap<>();
 
     PoolOffers(NodePool pool, List<Offer> unsorted, Prices list) {
         this.pool = pool;

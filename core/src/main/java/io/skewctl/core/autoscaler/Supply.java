@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the autoscalers of one snapshot can launch, and at what price. It is worked out on first use, and replays share it. */
+/** What the autoscalers of one snapshot can launch, and at what price. It is worked out on first use, and replays on any thread share it. */
 public final class Supply {
     private final Snapshot snapshot;
     private final Catalog catalog;
@@ -35,13 +35,13 @@ public final class Supply {
         this.settings = settings;
     }
 
-    public Prices prices() {
+    public synchronized Prices prices() {
         prices = prices != null ? prices : Prices.of(snapshot, catalog, settings);
         return prices;
     }
 
     /** Of the nodes, an hour. */
-    public double costOf(Collection<Node> nodes) {
+    public synchronized double costOf(Collection<Node> nodes) {
         return nodes.stream()
                 .mapToDouble(node ->
                         hourly.computeIfAbsent(node, unused -> prices().of(node).hourly()))
@@ -53,15 +53,15 @@ public final class Supply {
         return offers;
     }
 
-    PoolOffers of(NodePool pool) {
+    synchronized PoolOffers of(NodePool pool) {
         return byPool.computeIfAbsent(pool, unused -> new PoolOffers(pool, offers().of(pool), prices()));
     }
 
-    Set<String> advisableTypes(NodePool pool, List<Node> nodes) {
+    synchronized Set<String> advisableTypes(NodePool pool, List<Node> nodes) {
         return offers().advisableTypes(pool, nodes);
     }
 
-    Optional<Offer> of(NodeGroup.Shape shape) {
+    synchronized Optional<Offer> of(NodeGroup.Shape shape) {
         return byShape.computeIfAbsent(shape, unused -> offers().of(shape));
     }
 }

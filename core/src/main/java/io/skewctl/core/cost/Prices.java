@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ public final class Prices {
     private final boolean catalogHasPrices;
     private final Consolidation.@Nullable Rates rates;
     private final Map<String, Resources> smallest = new HashMap<>();
-    private final Map<List<Object>, Price> known = new HashMap<>();
+    private final Map<List<Object>, Price> known = new ConcurrentHashMap<>();
 
     /**
      * One node's price.

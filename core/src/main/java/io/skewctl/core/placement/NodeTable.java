@@ -8,17 +8,18 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Every node that a placement can hold, numbered so that the scheduler's inner loops work on arrays. The arrays and
- * bit sets that it hands out are shared and must not be changed.
+ * bit sets that it hands out are shared and must not be changed. Several threads may read a table that is no longer set.
  */
 public final class NodeTable {
     public static final int CPU = 0;
@@ -33,33 +34,38 @@ public final class NodeTable {
     private long[][] allocatable = {};
     private long[] leastAllocatable = {};
     private BitSet virtual = new BitSet();
-    private final Map<String, Topology> topologies = new HashMap<>();
-    private final Map<List<Toleration>, BitSet> tolerated = new HashMap<>();
-    private final Map<NodeConstraints, BitSet> allowed = new HashMap<>();
+    private final Map<String, Topology> topologies = new ConcurrentHashMap<>();
+    private final Map<List<Toleration>, BitSet> tolerated = new ConcurrentHashMap<>();
+    private final Map<NodeConstraints, BitSet> allowed = new ConcurrentHashMap<>();
 
     public NodeTable(List<Node> nodes, Collection<String> requestedResources) {
         set(nodes, requestedResources);
     }
 
     /** Resources keep their numbers. */
+    @SuppressWarnings("ReferenceEquality") // Editing other objects leaves the nodes as they are.
     void set(List<Node> all, Collection<String> requestedResources) {
+        if (all == nodes && allocatable.length > 0 && resources.containsAll(requestedResources)) {
+            return;
+        }
         nodes = List.copyOf(all);
-        Stream.of(numbers, topologies, tolerated, allowed).forEach(Map::clear);
-        SortedSet<String> others = new TreeSet<>(requestedResources);
+        List.of(numbers, topologies, tolerated, allowed).forEach(Map::clear);
+        Set<String> others = new HashSet<>(requestedResources);
         for (Node node : nodes) {
             numbers.put(node.name(), numbers.size());
             others.addAll(node.allocatable().amounts().keySet());
         }
-        resources =
-                Stream.concat(resources.stream(), others.stream()).distinct().toList();
-        allocatable = resources.stream()
-                .map(name -> nodes.stream()
-                        .mapToLong(node -> node.allocatable().get(name))
-                        .toArray())
-                .toArray(long[][]::new);
-        leastAllocatable = Arrays.stream(allocatable)
-                .mapToLong(amounts -> Arrays.stream(amounts).min().orElse(0))
-                .toArray();
+        resources.forEach(others::remove);
+        resources = Stream.concat(resources.stream(), others.stream().sorted()).toList();
+        allocatable = new long[resources.size()][nodes.size()];
+        leastAllocatable = new long[resources.size()];
+        for (int resource = 0; resource < allocatable.length; resource++) {
+            for (int node = 0; node < nodes.size(); node++) {
+                long amount = nodes.get(node).allocatable().get(resources.get(resource));
+                allocatable[resource][node] = amount;
+                leastAllocatable[resource] = node == 0 ? amount : Math.min(amount, leastAllocatable[resource]);
+            }
+        }
         virtual = where(Node::isVirtual);
     }
 

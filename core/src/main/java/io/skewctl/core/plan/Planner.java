@@ -1,19 +1,12 @@
 package io.skewctl.core.plan;
 
-import io.skewctl.core.autoscaler.Supply;
-import io.skewctl.core.concurrent.Background;
 import io.skewctl.core.config.NodeSelection;
 import io.skewctl.core.cost.Market;
-import io.skewctl.core.cost.Prices;
 import io.skewctl.core.cost.catalog.Catalog;
-import io.skewctl.core.measure.NodeRequests;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.obstacle.Obstacle;
-import io.skewctl.core.placement.PlacedPod;
-import io.skewctl.core.placement.Placement;
 import io.skewctl.core.plan.consolidate.Consolidator;
-import io.skewctl.core.plan.consolidate.CostReview;
 import io.skewctl.core.plan.consolidate.Safety;
 import io.skewctl.core.plan.consolidate.packing.Problem;
 import io.skewctl.core.plan.draft.Blockers;
@@ -36,16 +29,12 @@ import io.skewctl.core.report.Effects;
 import io.skewctl.core.report.Goal;
 import io.skewctl.core.report.Header;
 import io.skewctl.core.report.MadeWith;
-import io.skewctl.core.report.NodeUsage;
 import io.skewctl.core.report.Plan;
-import io.skewctl.core.report.Risk;
 import io.skewctl.core.report.Step;
 import io.skewctl.core.report.Survival;
-import io.skewctl.core.report.Unlock;
 import io.skewctl.core.scheduler.config.SchedulerConfig;
 import io.skewctl.core.verify.Verdict;
 import io.skewctl.core.verify.Verifier;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -54,38 +43,34 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Drafts a plan, has it verified, and drafts again without whatever the verifier found unsafe. */
 public final class Planner {
-    private List<String> leftCordoned(Blockers blockers) {
-        return replaceWith.isEmpty() ? drained(blockers) : List.of();
-    }
 
     /** Balance comes last: a pod that it had moved could not move again to empty a node. */
     private static final List<Goal> ORDER = List.of(Goal.ROLES, Goal.PENDING, Goal.CONSOLIDATE, Goal.BALANCE);
 
-    private final Snapshot snapshot;
-    private final SchedulerConfig config;
-    private final Policy policy;
-    private final Catalog catalog;
+    final Snapshot snapshot;
+    final SchedulerConfig config;
+    final Policy policy;
+    final Catalog catalog;
     private final List<String> drain;
     private final List<String> replaceWith;
-    private final @Nullable Setbacks setbacks;
+    final @Nullable Setbacks setbacks;
     private final Map<String, Obstacle> ruledOut = new HashMap<>();
     private final Map<String, Obstacle> unapproved = new HashMap<>();
     private boolean inGroups;
 
-    private record Attempt(
+    record Attempt(
             Draft draft,
             List<PodMover> movers,
             Blockers blockers,
             boolean cutShort,
             PlanGoal.@Nullable CostAccount costs) {}
 
-    private record Verified(Attempt attempt, List<Step> steps, Verdict.Holds holds) {}
+    record Verified(Attempt attempt, List<Step> steps, Verdict.Holds holds) {}
 
     /** {@code drain} names nodes to empty, in place of the policy's goals. */
     public Planner(Snapshot snapshot, SchedulerConfig config, Policy policy, Catalog catalog, List<String> drain) {
@@ -119,7 +104,8 @@ public final class Planner {
 
     /** A plan without unlocks and effects. {@code header} makes its header from the plan's warnings. */
     public Plan plan(MadeWith madeWith, Function<List<String>, Header> header) {
-        return report(search(/* reviewsCosts= */ true), madeWith, null, result -> Effects.NONE, header);
+        return new PlanReport(this, search(/* reviewsCosts= */ true))
+                .write(madeWith, null, result -> Effects.NONE, header);
     }
 
     /** A plan that also says what more of {@code --allow} would gain, and the {@code effects} of its result. */
@@ -127,7 +113,7 @@ public final class Planner {
             MadeWith madeWith, Function<Snapshot, Effects> effects, Function<List<String>, Header> header) {
         Verified verified = search(/* reviewsCosts= */ true);
         Unlocks unlocks = new Unlocks(this, madeWith.allow(), outcomeOf(verified.attempt()));
-        return report(verified, madeWith, unlocks, effects, header);
+        return new PlanReport(this, verified).write(madeWith, unlocks, effects, header);
     }
 
     /** Finds only the steps and the blockers, and skips the review of costs. */
@@ -155,12 +141,13 @@ public final class Planner {
             Function<Snapshot, Effects> effects,
             BiFunction<List<Step>, List<Blocked>, Function<List<String>, Header>> header) {
         Verified verified = search(/* reviewsCosts= */ true);
-        return report(
-                verified,
-                madeWith,
-                null,
-                effects,
-                header.apply(verified.steps(), verified.attempt().blockers().list(snapshot)));
+        return new PlanReport(this, verified)
+                .write(
+                        madeWith,
+                        null,
+                        effects,
+                        header.apply(
+                                verified.steps(), verified.attempt().blockers().list(snapshot)));
     }
 
     boolean isLarge() {
@@ -240,6 +227,10 @@ public final class Planner {
             }
             nodes = changeNodes(goals, current);
         }
+    }
+
+    List<String> leftCordoned(Blockers blockers) {
+        return replaceWith.isEmpty() ? drained(blockers) : List.of();
     }
 
     private List<String> drained(Blockers blockers) {
@@ -328,7 +319,7 @@ public final class Planner {
     }
 
     /** Whether a second plan, made on the predicted result without limits, would have any step. */
-    private boolean leavesMoreToDo(Draft draft) {
+    boolean leavesMoreToDo(Draft draft) {
         return !new Planner(
                         draft.rehearsal().cluster().toSnapshot(),
                         config,
@@ -344,7 +335,7 @@ public final class Planner {
     }
 
     /** It takes a second plan, which a large cluster has no time for. */
-    private Optional<String> gainOfLowerMinimums(List<Step> steps, double hourlyCost) {
+    Optional<String> gainOfLowerMinimums(List<Step> steps, double hourlyCost) {
         GroupMinimums minimums = new GroupMinimums(snapshot);
         if (isLarge() || !minimums.areReachedBy(steps)) {
             return Optional.empty();
@@ -353,96 +344,5 @@ public final class Planner {
                 .search(/* reviewsCosts= */ false);
         var costs = lower.attempt().costs();
         return costs == null ? Optional.empty() : minimums.gainOf(lower.steps(), hourlyCost - costs.hourlyCost());
-    }
-
-    private Plan report(
-            Verified verified,
-            MadeWith madeWith,
-            @Nullable Unlocks unlocks,
-            Function<Snapshot, Effects> compare,
-            Function<List<String>, Header> header) {
-        Attempt attempt = verified.attempt();
-        List<Step> steps = verified.steps();
-        Verdict.Holds holds = verified.holds();
-        Draft draft = attempt.draft();
-        Blockers blockers = attempt.blockers();
-        CostReview review = attempt.costs() == null ? null : attempt.costs().review();
-        Placement placement = draft.placement();
-        List<NodeUsage> after = NodeRequests.of(placement);
-        List<String> bound = placement.originals().stream()
-                .filter(pod -> pod.pod().isWaiting() && pod.node() != PlacedPod.NOWHERE)
-                .map(pod -> pod.pod().id())
-                .toList();
-        List<String> ofResult = ResultWarnings.of(draft, leftCordoned(blockers));
-        Snapshot result =
-                steps.isEmpty() ? snapshot : draft.rehearsal().cluster().toSnapshot();
-        Supplier<List<Unlock>> unlocked = unlocks == null
-                ? List::of
-                : Background.start(() -> unlocks.find(review == null ? null : review.before));
-        Effects effects = steps.isEmpty() ? Effects.NONE : compare.apply(result);
-        Optional<NodesThatReturn> returning = review == null
-                        || Step.only(Step.Remove.class, steps).isEmpty()
-                ? Optional.empty()
-                : NodesThatReturn.of(snapshot, result, config, new Supply(snapshot, catalog, policy.consolidation()));
-        double saving = review == null ? 0 : review.before - review.after;
-        double net = CostReview.round(Math.max(
-                saving < 0 ? Double.NEGATIVE_INFINITY : 0,
-                saving - returning.map(NodesThatReturn::hourlyCost).orElse(0.0)));
-        boolean cutShort = attempt.cutShort() && (isLarge() || isDrain() || leavesMoreToDo(draft));
-        int evictions = draft.evictions();
-        int mostCordoned = draft.mostCordoned();
-        List<ResolvedStep> resolvedSteps = List.copyOf(draft.resolvedSteps());
-        placement.rollBack(0);
-        int waves = steps.isEmpty() ? 0 : steps.get(steps.size() - 1).wave();
-
-        Plan.Summary summary = new Plan.Summary(
-                evictions,
-                waves,
-                snapshot.nodes().size(),
-                after.size(),
-                mostCordoned,
-                holds.assurance(),
-                holds.replays(),
-                cutShort,
-                bound,
-                review == null ? null : review.before,
-                review == null ? null : returning.isEmpty() ? review.after : CostReview.round(review.before - net),
-                review == null || isDrain() ? null : review.lowerBound);
-        List<String> warnings = new ArrayList<>(PlanWarnings.of(draft, resolvedSteps, summary));
-        returning.ifPresent(nodes -> warnings.add(nodes.warning(saving)));
-        warnings.addAll(ofResult);
-        new GroupMinimums(snapshot).unknownTo(steps).ifPresent(warnings::add);
-        if (unlocks != null && review != null && !isDrain()) {
-            gainOfLowerMinimums(steps, review.after).ifPresent(warnings::add);
-        }
-        warnings.addAll(review == null ? List.of() : review.warnings);
-        List<NodeUsage> before = NodeRequests.of(placement);
-        List<Risk> risks = List.of();
-        if (setbacks != null
-                && attempt.costs() != null
-                && !Step.only(Step.Remove.class, steps).isEmpty()) {
-            Risks finder = new Risks(snapshot, Prices.of(snapshot, catalog, policy.consolidation()), setbacks);
-            risks = isLarge() ? finder.estimated(before, after, result) : finder.rehearsed(result, attempt.costs());
-            if (isLarge()) {
-                warnings.add(Risks.tooLarge(policy.budget().podsForUnlocks()));
-            }
-        }
-        return new Plan(
-                header.apply(warnings),
-                policy.goals().stream().sorted().toList(),
-                leftCordoned(blockers),
-                policy.steer(),
-                madeWith,
-                steps,
-                blockers.list(snapshot),
-                unlocked.get(),
-                risks,
-                effects,
-                summary,
-                review == null
-                        ? null
-                        : returning.isEmpty() ? review.costs : review.costs.withSaving(net, CostReview.monthly(net)),
-                before,
-                after);
     }
 }

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a plan's result no longer gets through, and where the plan would end if it kept each of those. */
 record Risks(Snapshot today, Prices prices, Setbacks setbacks) {
@@ -34,19 +35,23 @@ record Risks(Snapshot today, Prices prices, Setbacks setbacks) {
     }
 
     List<Risk> rehearsed(Snapshot result, PlanGoal.CostAccount plan) {
-        List<Risk> risks = new ArrayList<>();
         Supply supply = setbacks.supplyOf(result);
-        for (Survival word : Survival.values()) {
-            setbacks.first(word, result, supply).ifPresent(harm -> {
-                Placement safe = plan.keeping(new Safety(Set.of(), other -> setbacks.first(word, other)));
-                risks.add(risk(
-                        word,
-                        harm,
-                        safe.present().stream().mapToObj(safe.nodes()::get).toList(),
-                        true));
-            });
-        }
-        return risks;
+        return Stream.of(Survival.values())
+                .parallel()
+                .flatMap(word -> setbacks
+                        .first(word, result, supply)
+                        .map(harm -> {
+                            Placement safe = plan.keeping(new Safety(Set.of(), other -> setbacks.first(word, other)));
+                            return risk(
+                                    word,
+                                    harm,
+                                    safe.present().stream()
+                                            .mapToObj(safe.nodes()::get)
+                                            .toList(),
+                                    true);
+                        })
+                        .stream())
+                .toList();
     }
 
     /** A pool that falls short gets its removed nodes back until it no longer does. */

@@ -12,11 +12,12 @@ import io.skewctl.core.policy.SearchBudget;
 import io.skewctl.core.preflight.Preflighter;
 import io.skewctl.core.preflight.UpgradeSettings;
 import io.skewctl.core.report.Survival;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,7 +31,7 @@ public final class Setbacks {
     private final Policy policy;
     private final Catalog catalog;
     private final Supply todaysSupply;
-    private final Map<Survival, Set<String>> known = new EnumMap<>(Survival.class);
+    private final Map<Survival, Set<String>> known = new ConcurrentHashMap<>();
 
     public Setbacks(ClusterState today, Policy policy, Catalog catalog) {
         this.today = today;
@@ -64,21 +65,24 @@ public final class Setbacks {
     }
 
     Optional<String> first(Survival word, Snapshot result, Supply supply) {
-        return play(word, result, supply)
-                .filter(harm -> !harmedToday(word).contains(harm.getKey()))
+        Predicate<String> anew = workload -> !harmedToday(word).contains(workload);
+        return play(word, result, supply, anew)
+                .filter(harm -> anew.test(harm.getKey()))
                 .map(Map.Entry::getValue)
                 .findFirst();
     }
 
-    private synchronized Set<String> harmedToday(Survival word) {
+    private Set<String> harmedToday(Survival word) {
         return known.computeIfAbsent(
                 word,
-                unused -> play(word, today.snapshot(), todaysSupply)
+                unused -> play(word, today.snapshot(), todaysSupply, workload -> false)
                         .map(Map.Entry::getKey)
                         .collect(Collectors.toSet()));
     }
 
-    private Stream<Map.Entry<String, String>> play(Survival word, Snapshot snapshot, Supply supply) {
+    /** It may stop at a harmed workload that is {@code enough}. */
+    private Stream<Map.Entry<String, String>> play(
+            Survival word, Snapshot snapshot, Supply supply, Predicate<String> enough) {
         Supplier<Outages> outages =
                 () -> new Outages(new ClusterState(snapshot, today.objects(), today.config()), supply);
         boolean promised = policy.consolidation().reserve().survive().contains(word);
@@ -97,7 +101,7 @@ public final class Setbacks {
                                         policy,
                                         new UpgradeSettings(null, null, null, null),
                                         supply)
-                                .stallsWithin(promised ? SearchBudget.UPGRADE_REPLAYS : FEW_UPGRADES);
+                                .stallsWithin(promised ? SearchBudget.UPGRADE_REPLAYS : FEW_UPGRADES, enough);
         };
     }
 }

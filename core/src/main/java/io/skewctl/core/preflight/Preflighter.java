@@ -46,6 +46,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
@@ -148,23 +149,32 @@ public final class Preflighter {
                 cluster::toSnapshot);
     }
 
-    /** The orders that are likely to be worst are tried unless one playing alone is many times the budget. */
-    private Replays<Outcome> playAll(List<PoolUpgrade> upgrades, long budget) {
+    /** The orders that are likely to be worst are tried unless one playing alone is many times the budget, or one {@code decides}. */
+    private Replays<Outcome> playAll(List<PoolUpgrade> upgrades, long budget, Predicate<Outcome> decides) {
         Replays<Outcome> replays =
-                Replays.of(tieBreaker -> play(upgrades, NodeOrder.ANY, tieBreaker), Outcome::work, budget);
+                Replays.until(decides, tieBreaker -> play(upgrades, NodeOrder.ANY, tieBreaker), Outcome::work, budget);
         List<Outcome> all = new ArrayList<>(replays.runs());
-        if (!replays.exhaustive() && all.get(0).work() < 4 * budget) {
-            Stream.of(NodeOrder.FULLEST_FIRST, NodeOrder.EMPTIEST_FIRST)
-                    .map(order -> play(upgrades, order, TieBreaker.EXPECTED))
-                    .forEach(all::add);
+        for (NodeOrder order : List.of(NodeOrder.FULLEST_FIRST, NodeOrder.EMPTIEST_FIRST)) {
+            if (!replays.exhaustive() && all.get(0).work() < 4 * budget && !decides.test(all.get(all.size() - 1))) {
+                all.add(play(upgrades, order, TieBreaker.EXPECTED));
+            }
         }
         return new Replays<>(all, replays.exhaustive());
     }
 
-    /** By workload, or else by cause, a clause on each stall that playings within the budget meet. */
-    public Stream<Map.Entry<String, String>> stallsWithin(long budget) {
-        return playAll(pools, budget).runs().stream()
-                .flatMap(run -> run.stalls().stream())
+    /** By workload, or else by cause, a clause on each stall that playings within the budget meet. They end once one is {@code enough}. */
+    public Stream<Map.Entry<String, String>> stallsWithin(long budget, Predicate<String> enough) {
+        return playAll(
+                        pools,
+                        budget,
+                        run -> clausesOn(run).map(Map.Entry::getKey).anyMatch(enough))
+                .runs()
+                .stream()
+                .flatMap(Preflighter::clausesOn);
+    }
+
+    private static Stream<Map.Entry<String, String>> clausesOn(Outcome run) {
+        return run.stalls().stream()
                 .map(stall -> stall.workload().isEmpty()
                         ? Map.entry(stall.code(), "an upgrade could stall at " + stall.node())
                         : Map.entry(stall.workload(), "an upgrade could stall on " + stall.workload()));
@@ -172,7 +182,7 @@ public final class Preflighter {
 
     /** {@code analyzer} gives the effects of a result, with the plans that its findings point to. */
     public Preflight run(Function<Snapshot, Effects> analyzer, Function<List<String>, Header> header) {
-        Replays<Outcome> replays = playAll(pools, SearchBudget.UPGRADE_REPLAYS);
+        Replays<Outcome> replays = playAll(pools, SearchBudget.UPGRADE_REPLAYS, run -> false);
         List<Outcome> runs = replays.runs();
         List<Outcome> stalled =
                 runs.stream().filter(run -> !run.stalls().isEmpty()).toList();
@@ -316,7 +326,12 @@ public final class Preflighter {
                     pools.stream().map(pool -> pool.withSurge(surge)).toList();
             return trial.equals(pools)
                     ? finishesAsAsked
-                    : playAll(trial, SearchBudget.UPGRADE_REPLAYS / 4).runs().stream()
+                    : playAll(
+                                    trial,
+                                    SearchBudget.UPGRADE_REPLAYS / 4,
+                                    run -> !run.stalls().isEmpty())
+                            .runs()
+                            .stream()
                             .allMatch(run -> run.stalls().isEmpty());
         };
         int tooFew = -1;

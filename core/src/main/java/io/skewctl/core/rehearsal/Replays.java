@@ -9,9 +9,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 
 /**
  * Plays one scenario as expected, and then with ties and races falling otherwise.
@@ -24,15 +25,22 @@ public record Replays<T>(List<T> runs, boolean exhaustive) {
 
     /** The runs after the first stop once they have used up {@code budget}, by the measure of {@code work}. */
     public static <T> Replays<T> of(Function<TieBreaker, T> scenario, ToLongFunction<T> work, long budget) {
+        return until(run -> false, scenario, work, budget);
+    }
+
+    /** They also stop with the first that {@code decides} the question. */
+    public static <T> Replays<T> until(
+            Predicate<T> decides, Function<TieBreaker, T> scenario, ToLongFunction<T> work, long budget) {
         Counting expected = new Counting();
         List<T> runs = new ArrayList<>(List.of(scenario.apply(expected)));
+        BooleanSupplier open = () -> !decides.test(runs.get(runs.size() - 1));
         int affordable = (int) Math.min(MOST, budget / Math.max(1, work.applyAsLong(runs.get(0))));
         if (expected.ways == 1) {
             return new Replays<>(runs, true);
         }
         if (expected.ways <= affordable) {
             ExhaustiveTieBreaker every = new ExhaustiveTieBreaker();
-            while (runs.size() <= affordable) {
+            while (runs.size() <= affordable && open.getAsBoolean()) {
                 if (!every.advance()) {
                     return new Replays<>(runs, true);
                 }
@@ -40,7 +48,9 @@ public record Replays<T>(List<T> runs, boolean exhaustive) {
             }
             affordable /= 2;
         }
-        IntStream.range(0, affordable).forEach(seed -> runs.add(scenario.apply(new SeededTieBreaker(seed))));
+        for (int seed = 0; seed < affordable && open.getAsBoolean(); seed++) {
+            runs.add(scenario.apply(new SeededTieBreaker(seed)));
+        }
         return new Replays<>(runs, false);
     }
 

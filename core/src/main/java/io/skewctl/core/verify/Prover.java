@@ -76,10 +76,11 @@ public final class Prover {
         return new Prover(rehearsal, resolvedSteps, drained, true, budget.proof(), fewest, budget.branches());
     }
 
-    /** A lighter check from the present state, to steer a search away from what the whole check would reject. */
-    public static Prover duringSearch(Rehearsal rehearsal, List<ResolvedStep> resolvedSteps, SearchBudget budget) {
-        return new Prover(
-                rehearsal, resolvedSteps, new int[0], false, budget.proofDuringSearch(), 1, budget.branches());
+    /** A check from the present state, to steer a search away from what the whole check would reject. It is lighter unless {@code thorough}. */
+    public static Prover duringSearch(
+            Rehearsal rehearsal, List<ResolvedStep> resolvedSteps, SearchBudget budget, boolean thorough) {
+        long effort = thorough ? budget.proof() : budget.proofDuringSearch();
+        return new Prover(rehearsal, resolvedSteps, new int[0], false, effort, 1, budget.branches());
     }
 
     /** Leaves the placement as it was. */

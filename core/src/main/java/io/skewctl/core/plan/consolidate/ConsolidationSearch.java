@@ -165,10 +165,7 @@ final class ConsolidationSearch {
         best = Outcome.NONE;
         deletion = NodeChanges.NONE;
         limit = Long.MAX_VALUE;
-        SafeChanges safe = new SafeChanges(draft, group.nodes(), safety, changes -> {
-            Outcome loose = rehearsals.of(changes, NodeDrainer.Order.LOOSE, false);
-            return loose.failures().isEmpty() ? loose : rehearse(changes);
-        });
+        SafeChanges safe = new SafeChanges(draft, group.nodes(), safety, rehearsals);
         for (NodeChanges candidate : candidates.stream().distinct().toList()) {
             safe.within(candidate, changes -> saving(changes) > saving(best.changes()) + Solution.EPSILON)
                     .ifPresent(outcome -> best = outcome);

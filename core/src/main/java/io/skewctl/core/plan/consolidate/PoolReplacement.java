@@ -240,7 +240,7 @@ public final class PoolReplacement {
             List<ResolvedStep> steps = List.copyOf(draft.resolvedSteps());
             draft.placement().rollBack(mark);
             return !(Prover.duringSearch(
-                                    draft.rehearsal(), steps, draft.policy().budget())
+                                    draft.rehearsal(), steps, draft.policy().budget(), /* thorough= */ false)
                             .prove()
                     instanceof Verdict.Breaks);
         });

@@ -8,7 +8,6 @@ import io.skewctl.core.plan.draft.Draft;
 import io.skewctl.core.plan.drain.NodeChanges;
 import io.skewctl.core.plan.drain.NodeDrainer;
 import io.skewctl.core.plan.drain.NodeDrainer.Order;
-import io.skewctl.core.policy.SearchBudget;
 import io.skewctl.core.rehearsal.ResolvedStep;
 import io.skewctl.core.verify.Prover;
 import io.skewctl.core.verify.Verdict;
@@ -26,6 +25,7 @@ final class Rehearsals {
     private static final int FEW_FAILURES = 5;
 
     private final Draft draft;
+    private final IndependentNodes group;
 
     /** The pods that fewer of the group's nodes will take than take the others. */
     private final Set<Pod> confined = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -33,14 +33,30 @@ final class Rehearsals {
     /** Whether confined pods have been left over, because others had taken their room. */
     private boolean crowdedOut;
 
-    private boolean thorough;
+    private Proof proof = Proof.LIGHT;
+
+    /** How far a drain is checked beyond its expected landings. */
+    private enum Proof {
+        NONE,
+        LIGHT,
+        AS_A_WHOLE_PLAN
+    }
 
     /** The changes that a thorough check has rejected, by the nodes that go and come. */
     private final Map<List<Object>, List<NodeDrainer.Failure>> rejected = new HashMap<>();
 
     Rehearsals(Draft draft, IndependentNodes group) {
         this.draft = draft;
+        this.group = group;
         group.problem().confined().stream().mapToObj(group.pods()::get).forEach(confined::add);
+    }
+
+    /** Others, which follow only the expected landings. */
+    Rehearsals asExpected() {
+        Rehearsals others = new Rehearsals(draft, group);
+        others.proof = Proof.NONE;
+        others.crowdedOut = crowdedOut;
+        return others;
     }
 
     /** In the order that is likely to work and then, if it {@code mayRetry}, in the one that suits what was left over. */
@@ -80,7 +96,7 @@ final class Rehearsals {
 
     /** From now on these changes fail at once, and others are checked as thoroughly as a whole plan. */
     void reject(Outcome failed) {
-        thorough = true;
+        proof = Proof.AS_A_WHOLE_PLAN;
         rejected.put(keyOf(failed.changes()), failed.failures());
     }
 
@@ -90,7 +106,7 @@ final class Rehearsals {
 
     /** The same changes and order on the draft as it is now, checked as thoroughly as a whole plan. */
     Outcome repeated(Outcome outcome) {
-        thorough = true;
+        proof = Proof.AS_A_WHOLE_PLAN;
         return outcome.changes().remove().isEmpty()
                 ? outcome
                 : of(outcome.changes(), outcome.order(), outcome.confinedFirst());
@@ -117,32 +133,21 @@ final class Rehearsals {
         return new Outcome(outcome.changes(), outcome.order(), outcome.confinedFirst(), List.of(), List.of(failure));
     }
 
-    private SearchBudget budget() {
-        SearchBudget usual = draft.policy().budget();
-        return !thorough
-                ? usual
-                : new SearchBudget(
-                        usual.consolidation(),
-                        usual.packingStage(),
-                        usual.largeGroup(),
-                        usual.proof(),
-                        usual.proof(),
-                        usual.branches(),
-                        usual.drafts(),
-                        usual.podsForUnlocks(),
-                        usual.outage(),
-                        usual.audit());
-    }
-
     Outcome of(NodeChanges changes, Order order, boolean confinedFirst) {
         List<NodeDrainer.Failure> known = rejected.isEmpty() ? null : rejected.get(keyOf(changes));
         if (known != null) {
             return new Outcome(changes, order, confinedFirst, List.of(), known);
         }
         Outcome outcome = drain(changes, order, confinedFirst);
-        List<ResolvedStep> steps = outcome.resolvedSteps();
         if (outcome.failures().isEmpty()
-                && Prover.duringSearch(draft.rehearsal(), steps, budget()).prove() instanceof Verdict.Breaks breaks) {
+                && proof != Proof.NONE
+                && Prover.duringSearch(
+                                        draft.rehearsal(),
+                                        outcome.resolvedSteps(),
+                                        draft.policy().budget(),
+                                        proof == Proof.AS_A_WHOLE_PLAN)
+                                .prove()
+                        instanceof Verdict.Breaks breaks) {
             return brokenAt(outcome, breaks.index(), breaks.obstacle());
         }
         return outcome;

@@ -6,6 +6,7 @@ import io.skewctl.core.change.Simulator;
 import io.skewctl.core.gate.Gate;
 import io.skewctl.core.load.coverage.Verdict;
 import io.skewctl.core.preflight.Preflighter;
+import io.skewctl.core.preflight.UpgradeReplays;
 import io.skewctl.core.report.Check;
 import io.skewctl.core.report.Effects;
 import io.skewctl.core.report.Preflight;
@@ -43,17 +44,18 @@ record ChangeCommands(LoadedCluster cluster) {
         cluster.requireWholeCluster("preflight", Verdict.UPGRADE, options.allowsPartial());
         FindingCommands findings = new FindingCommands(cluster);
         return new Preflighter(
-                        cluster.snapshot(),
-                        cluster.objects(),
-                        cluster.config(),
-                        cluster.policy(),
-                        options.settings(),
-                        options.runsAutoscaler()
-                                ? new Supply(
-                                        cluster.snapshot(),
-                                        cluster.catalog(),
-                                        cluster.policy().consolidation())
-                                : null)
+                        new UpgradeReplays(
+                                cluster.snapshot(),
+                                cluster.objects(),
+                                cluster.config(),
+                                options.settings(),
+                                options.runsAutoscaler()
+                                        ? new Supply(
+                                                cluster.snapshot(),
+                                                cluster.catalog(),
+                                                cluster.policy().consolidation())
+                                        : null),
+                        cluster.policy())
                 .run(
                         result -> findings.effects().apply(findings.analyze(result), result.coverage()),
                         cluster.headerWithWarnings("Preflight")

@@ -9,7 +9,7 @@ import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.plan.consolidate.Safety;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.SearchBudget;
-import io.skewctl.core.preflight.Preflighter;
+import io.skewctl.core.preflight.UpgradeReplays;
 import io.skewctl.core.preflight.UpgradeSettings;
 import io.skewctl.core.report.Survival;
 import java.util.List;
@@ -94,11 +94,10 @@ public final class Setbacks {
             case UPGRADE ->
                 snapshot.nodes().stream().allMatch(Node::isVirtual)
                         ? Stream.empty()
-                        : new Preflighter(
+                        : new UpgradeReplays(
                                         snapshot,
                                         today.objects(),
                                         today.config(),
-                                        policy,
                                         new UpgradeSettings(null, null, null, null),
                                         supply)
                                 .stallsWithin(promised ? SearchBudget.UPGRADE_REPLAYS : FEW_UPGRADES, enough);

@@ -28,7 +28,8 @@ public final class Reports {
                 List.of(),
                 "2026-01-01T00:00:00Z",
                 new Header.SchedulerModel("1.34", false, "LeastAllocated", "defaults"),
-                List.of());
+                List.of(),
+                null);
     }
 
     /** A node with room for 100 pods, each of which takes 1% of its CPU and 0.5% of its memory. */

@@ -63,7 +63,8 @@ class CiFormatsTest {
                 List.of(ODD),
                 "",
                 new Header.SchedulerModel("", false, "", ""),
-                List.of());
+                List.of(),
+                null);
         return new Check(
                 header,
                 false,

@@ -98,7 +98,8 @@ final class Extremes {
                 List.of(text),
                 text,
                 new Header.SchedulerModel(text, true, text, text),
-                List.of());
+                List.of(),
+                null);
         Finding finding = new Finding(
                 "rule/" + text,
                 text,

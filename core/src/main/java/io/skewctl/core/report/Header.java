@@ -22,22 +22,12 @@ public record Header(
         SchedulerModel scheduler,
         List<String> autoscalers,
         @Nullable String cluster) {
-    public Header(
-            String apiVersion,
-            String kind,
-            Map<String, String> coverage,
-            List<String> warnings,
-            String now,
-            SchedulerModel scheduler,
-            List<String> autoscalers) {
-        this(apiVersion, kind, coverage, warnings, now, scheduler, autoscalers, null);
-    }
+
+    public static final String API_VERSION = "skewctl/v1";
 
     public Header withAutoscalers(List<String> names) {
         return new Header(apiVersion, kind, coverage, warnings, now, scheduler, names, cluster);
     }
-
-    public static final String API_VERSION = "skewctl/v1";
 
     /**
      * Which kube-scheduler was modelled.

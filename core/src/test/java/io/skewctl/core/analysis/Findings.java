@@ -37,7 +37,8 @@ final class Findings {
                         warnings,
                         "",
                         new Header.SchedulerModel("", false, "", ""),
-                        List.of()));
+                        List.of(),
+                        null));
         assertThat(placement.fingerprint()).isEqualTo(before);
         assertThat(analysis.findings()).extracting(Finding::id).doesNotHaveDuplicates();
         return analysis;

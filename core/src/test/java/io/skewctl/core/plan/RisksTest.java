@@ -54,6 +54,16 @@ class RisksTest {
     }
 
     @Test
+    void risksComeInTheirOwnOrderHoweverTheThreadsRun() {
+        List<Risk> first = Planning.plan(twoOfSixInUse(), CONSOLIDATE).risks();
+
+        assertThat(first).extracting(Risk::survive).hasSizeGreaterThan(3).isSorted();
+        for (int again = 0; again < 5; again++) {
+            assertThat(Planning.plan(twoOfSixInUse(), CONSOLIDATE).risks()).isEqualTo(first);
+        }
+    }
+
+    @Test
     void anUpgradeKeepsANodeForTheReplacementThatABudgetAwaits() {
         ClusterBuilder cluster = nodes("a1", "a2", "a3", "a4")
                 .deployment("shop/web", p -> p.requests("1500m", "1Gi").on("a1", "a1", "a2", "a2"))

@@ -1,5 +1,6 @@
 package io.skewctl.core.load.source;
 
+import io.skewctl.core.concurrent.Background;
 import io.skewctl.core.document.LimitedInput;
 import io.skewctl.core.load.coverage.CoverageEvidence;
 import io.skewctl.core.report.InputException;
@@ -78,7 +79,7 @@ public final class TreeReader implements AutoCloseable {
         while (!waiting.isEmpty() && waitingBytes > bytes) {
             Parsing next = waiting.remove();
             waitingBytes -= next.file().size();
-            takeIn(next.file(), () -> next.result().join().replay(loaded));
+            takeIn(next.file(), () -> Background.await(next.result()).replay(loaded));
         }
     }
 

@@ -53,6 +53,27 @@ class AdmissionTest {
     }
 
     @Test
+    void aControllersPodIsMadeAgainOnlyForAnotherTemplate() {
+        Placement placement = place(true, SMALL, MESHED);
+        Controller set =
+                placement.snapshot().controllerOf(placement.originals().get(0).pod());
+        PodFactory factory = new PodFactory(placement.snapshot());
+        PodSpec first = factory.create(set, set.id()).orElseThrow().spec();
+        Controller edited = set.withTemplate(
+                new Controller.Template(
+                        set.template().labels(), set.template().spec().withGate()),
+                null);
+
+        assertThat(factory.create(set.withReplicas(9, 9), set.id())
+                        .orElseThrow()
+                        .spec())
+                .isSameAs(first);
+        assertThat(factory.create(edited, set.id()).orElseThrow().spec().gated())
+                .isTrue();
+        assertThat(factory.create(set, set.id()).orElseThrow().spec()).isEqualTo(first);
+    }
+
+    @Test
     void anEditedTemplateReplacesSelectorsAndTolerations() {
         PodSpec spec = replacement(
                 false, SMALL + ", nodeSelector: {tier: gold}", SMALL + TOLERATES + ", nodeSelector: {tier: tin}");

@@ -89,8 +89,11 @@ record Bench(Path root, Path data, Path temporary, @Nullable Path beside) {
         printHeadings("Work", "Time and memory", "Beside", "Share of its time");
     }
 
-    /** Runs both builds in turn, and prints the medians. This build runs last. */
-    Usage compare(String work, int times, Object... arguments) throws IOException, InterruptedException {
+    /** The medians of this build, and of the one beside it if there is one. */
+    record Pair(Usage own, @Nullable Usage other) {}
+
+    /** Runs both builds in turn. This build runs last. */
+    Pair inTurn(int times, Object... arguments) throws IOException, InterruptedException {
         List<Usage> own = new ArrayList<>();
         List<Usage> other = new ArrayList<>();
         while (own.size() < times) {
@@ -99,13 +102,18 @@ record Bench(Path root, Path data, Path temporary, @Nullable Path beside) {
             }
             own.add(skewctl(arguments));
         }
-        Usage usage = median(own);
-        if (other.isEmpty()) {
-            printRow(work, usage.toString(), "", "");
+        return new Pair(median(own), other.isEmpty() ? null : median(other));
+    }
+
+    /** The same, and prints them. */
+    Usage compare(String work, int times, Object... arguments) throws IOException, InterruptedException {
+        Pair pair = inTurn(times, arguments);
+        if (pair.other() == null) {
+            printRow(work, pair.own().toString(), "", "");
         } else {
-            printRatio(work, usage, median(other), "");
+            printRatio(work, pair.own(), pair.other(), "");
         }
-        return usage;
+        return pair.own();
     }
 
     /** {@code name} is that of the yardstick. */

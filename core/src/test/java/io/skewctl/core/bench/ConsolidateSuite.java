@@ -29,16 +29,17 @@ final class ConsolidateSuite {
                 compare(
                         bench,
                         "pools-" + nodes,
+                        1,
                         bench.cluster(Layout.Shape.POOLS, nodes),
                         bench.resource("catalog.csv"));
             } else {
                 Path catalog = bench.resource(row + "/catalog.csv");
-                compare(bench, row, bench.unpacked(row), Files.exists(catalog) ? catalog : null);
+                compare(bench, row, 5, bench.unpacked(row), Files.exists(catalog) ? catalog : null);
             }
         }
     }
 
-    private static void compare(Bench bench, String name, Path dump, @Nullable Path catalog)
+    private static void compare(Bench bench, String name, int times, Path dump, @Nullable Path catalog)
             throws IOException, InterruptedException {
         for (String steer : List.of("sources", "exact")) {
             List<Object> arguments =
@@ -46,14 +47,11 @@ final class ConsolidateSuite {
             if (catalog != null) {
                 arguments.add("--catalog=" + catalog);
             }
-            Path beside = bench.beside();
-            String other = beside == null
+            Bench.Pair pair = bench.inTurn(times, arguments.toArray());
+            String other = pair.other() == null
                     ? ""
-                    : String.format(
-                            Locale.ROOT,
-                            " (%.1f s)",
-                            bench.time(beside, arguments.toArray()).seconds());
-            double seconds = bench.skewctl(arguments.toArray()).seconds();
+                    : String.format(Locale.ROOT, " (%.1f s)", pair.other().seconds());
+            double seconds = pair.own().seconds();
             JsonNode summary = bench.lastSummary();
             if (steer.equals("sources")) {
                 Bench.printRow(

@@ -13,8 +13,11 @@ import io.skewctl.core.load.objects.ControllerReader;
 import io.skewctl.core.load.objects.Kind;
 import io.skewctl.core.load.objects.PodSpecs;
 import io.skewctl.core.load.objects.Priorities;
+import io.skewctl.core.load.objects.SecurityFields;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.PodSecurity;
+import io.skewctl.core.model.SecurityCheck;
 import io.skewctl.core.policy.SearchBudget;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -75,7 +78,7 @@ final class AppliedWorkloads {
                 running.reportedPods());
         Controller.Template template = requireNonNull(wanted.template());
         Optional<Controller.Template> current = revisions.templateOf(running);
-        Match match = current.map(old -> merge.match(template, old, live)).orElse(Match.DIFFERENT);
+        Match match = current.map(old -> match(merge, wanted, old, live)).orElse(Match.DIFFERENT);
         merge.checkImmutable(running, wanted, match);
         if (merge.mayKeepRollingUpdate()) {
             run.notes.add("The API server refuses to switch " + id.path()
@@ -90,6 +93,8 @@ final class AppliedWorkloads {
         } else if (match == Match.DIFFERENT) {
             if (!merge.knowsWhoSetWhat()) {
                 current.ifPresent(old -> ApplyWarnings.droppedRequests(run, id, old, template));
+                current.filter(old -> dropsSecuritySettings(id, old, template))
+                        .ifPresent(old -> ApplyWarnings.droppedSecuritySettings(run, id));
             }
             roll(wanted, merge, live);
         } else {
@@ -98,6 +103,37 @@ final class AppliedWorkloads {
             }
             update(running, wanted);
         }
+    }
+
+    /** Templates that Pod Security admission tells apart are played as different. A Job's cannot change. */
+    private Match match(
+            WorkloadMerge merge, Controller wanted, Controller.Template old, @Nullable StoredWorkload whole) {
+        Controller.Template template = requireNonNull(wanted.template());
+        Match match = merge.match(template, old, whole);
+        if (match != Match.UNKNOWN || wanted.id().is("Job")) {
+            return match;
+        }
+        PodSecurity before = old.spec().security();
+        PodSecurity after = template.spec().security();
+        return violations(wanted.id(), before)
+                        .equals(violations(wanted.id(), before.whole() ? after : after.filledInLike(before)))
+                ? match
+                : Match.DIFFERENT;
+    }
+
+    private boolean dropsSecuritySettings(Owner workload, Controller.Template old, Controller.Template template) {
+        PodSecurity before = old.spec().security();
+        return before.whole()
+                && violations(workload, template.spec().security().without(before::fails)).stream()
+                        .anyMatch(SecurityCheck::isOmission);
+    }
+
+    private List<SecurityCheck> violations(Owner workload, PodSecurity security) {
+        return run.cluster
+                .admission()
+                .podSecurity()
+                .violations(
+                        security, requireNonNull(revisions.objects.namespaces().get(workload.namespace())));
     }
 
     /** One that has finished stays so. */
@@ -132,7 +168,7 @@ final class AppliedWorkloads {
                     ApplyWarnings.unknownRevision(run, wanted.id(), revisions.objects);
                     continue;
                 }
-                Match match = merge.match(template, old, run.slimObjects.workload(set.id()));
+                Match match = match(merge, wanted, old, run.slimObjects.workload(set.id()));
                 if (match != Match.DIFFERENT) {
                     revisions.rollBack(wanted, set.id(), old);
                     if (match == Match.UNKNOWN) {
@@ -155,7 +191,8 @@ final class AppliedWorkloads {
             return set.template();
         }
         run.spend(SearchBudget.PER_MANIFEST);
-        Value modelled = AppliedFields.strip(Kind.REPLICA_SET, past.object());
+        Value whole = past.object();
+        Value modelled = SecurityFields.note(Kind.REPLICA_SET, AppliedFields.strip(Kind.REPLICA_SET, whole), whole);
         Controller.Template template = priorities
                 .admit(ControllerReader.read(Kind.REPLICA_SET, modelled, specs))
                 .template();

@@ -59,6 +59,9 @@ record ApplyEdit(ManifestFiles files, Merges merges) implements Edit {
         if (!all(release, Kind.BUDGET).isEmpty()) {
             ApplyWarnings.blockingBudgets(run, before);
         }
+        if (!all(release, Kind.NAMESPACE).isEmpty()) {
+            ApplyWarnings.stricterPodSecurity(run, before);
+        }
         runHooks(run, Hook.of(files.objects(), Hook.Phase.POST, upgrade));
     }
 

@@ -1,5 +1,7 @@
 package io.skewctl.core.change;
 
+import io.skewctl.core.cluster.Cluster;
+import io.skewctl.core.cluster.admission.PodSecurityAdmission;
 import io.skewctl.core.cluster.controllers.WorkloadState;
 import io.skewctl.core.config.Spelling;
 import io.skewctl.core.document.Value;
@@ -11,6 +13,8 @@ import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.DisruptionBudget;
 import io.skewctl.core.model.Namespace;
 import io.skewctl.core.model.Owner;
+import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodSecurity;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.report.Prose;
 import io.skewctl.core.report.RuleInfo;
@@ -85,6 +89,36 @@ final class ApplyWarnings {
                             + " lacks requests that its container " + old.name()
                             + " has now, so they were dropped. A real apply keeps them if no manifest set them."
                             + " A snapshot from skewctl capture shows who did."));
+        }
+    }
+
+    /** The same for what Pod Security admission asks for. */
+    static void droppedSecuritySettings(Run run, Owner workload) {
+        run.notes.add("The manifest of " + workload.path()
+                + " lacks security settings that it has now, so they were dropped."
+                + " A real apply keeps them if no manifest set them. A snapshot from skewctl capture shows who did.");
+    }
+
+    /** Once the change has settled. A stricter level stops no running pod, and shows only when one is replaced. */
+    static void stricterPodSecurity(Run run, Snapshot before) {
+        PodSecurityAdmission admission = run.cluster.admission().podSecurity();
+        Snapshot after = run.snapshot();
+        Set<String> workloads = new TreeSet<>();
+        for (Pod pod : after.pods()) {
+            Namespace old = before.namespaces().get(pod.namespace());
+            PodSecurity security = pod.spec().security();
+            if (old != null
+                    && Cluster.isRecreated(pod)
+                    && !pod.isStatic()
+                    && !pod.isFinished()
+                    && !admission.violations(security, after.namespaceOf(pod)).isEmpty()
+                    && admission.violations(security, old).isEmpty()) {
+                workloads.add(after.workloadOf(pod).path());
+            }
+        }
+        if (!workloads.isEmpty()) {
+            run.notes.add("The pods of " + Prose.first(List.copyOf(workloads), NAMES_SHOWN)
+                    + " violate their namespace's new Pod Security level. They keep running, but cannot be replaced.");
         }
     }
 

@@ -78,7 +78,7 @@ public final class Cluster {
     public Cluster(Scheduler scheduler, PodFactory factory) {
         this.scheduler = scheduler;
         placement = scheduler.placement();
-        admission = new Admission(placement, factory);
+        admission = new Admission(placement, factory, scheduler.config().version());
         quotaWaiters = new QuotaWaiters(placement, admission);
         budgets = new Budgets(placement);
         events = new QueueEvents(placement);

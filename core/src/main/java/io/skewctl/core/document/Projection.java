@@ -12,13 +12,17 @@ import org.jspecify.annotations.Nullable;
 /** The fields to keep of a document. The rest is passed over without being built. A list's items are each projected. */
 public final class Projection {
     /** Everything, with the line of each key and item: for small files that people write. */
-    public static final Projection ALL = new Projection(Map.of(), true, null, null);
+    public static final Projection ALL = new Projection(Map.of(), true, List.of(), null, null);
 
     /** Everything, without lines. */
-    public static final Projection WHOLE = new Projection(Map.of(), true, null, null);
+    public static final Projection WHOLE = new Projection(Map.of(), true, List.of(), null, null);
 
     private final Map<String, Projection> fields;
     private final boolean whole;
+
+    /** Fields whose keys start with one of these are kept whole. */
+    private final List<String> prefixes;
+
     private final @Nullable Predicate<String> otherTexts;
 
     /** A list's items that have this field are left out. */
@@ -27,11 +31,13 @@ public final class Projection {
     private Projection(
             Map<String, Projection> fields,
             boolean whole,
+            List<String> prefixes,
             @Nullable Predicate<String> otherTexts,
             Map.@Nullable Entry<String, String> unwanted) {
         this.unwanted = unwanted;
         this.fields = new HashMap<>(fields);
         this.whole = whole;
+        this.prefixes = prefixes;
         this.otherTexts = otherTexts;
     }
 
@@ -41,22 +47,26 @@ public final class Projection {
         for (String key : keys) {
             fields.put(key, WHOLE);
         }
-        return new Projection(fields, false, null, null);
+        return new Projection(fields, false, List.of(), null, null);
+    }
+
+    public static Projection keysStartingWith(String... prefixes) {
+        return new Projection(Map.of(), false, List.of(prefixes), null, null);
     }
 
     /** Keeps the fields, under any key, whose value is text that passes the test. */
     public static Projection textsWhere(Predicate<String> test) {
-        return new Projection(Map.of(), false, test, null);
+        return new Projection(Map.of(), false, List.of(), test, null);
     }
 
     /** Of a list, leaves out the items in which a kept field has this text. */
     public Projection withoutItems(String key, String text) {
-        return new Projection(fields, whole, otherTexts, Map.entry(key, text));
+        return new Projection(fields, whole, prefixes, otherTexts, Map.entry(key, text));
     }
 
     /** Keeps part of another field too. */
     public Projection with(String key, Projection part) {
-        return and(new Projection(Map.of(key, part), false, null, null));
+        return and(new Projection(Map.of(key, part), false, List.of(), null, null));
     }
 
     /** Keeps what either keeps. */
@@ -70,7 +80,12 @@ public final class Projection {
                 .filter(Objects::nonNull)
                 .reduce(Predicate::or)
                 .orElse(null);
-        return new Projection(both, false, texts, Objects.equals(unwanted, other.unwanted) ? unwanted : null);
+        List<String> starts = other.prefixes.isEmpty()
+                ? prefixes
+                : Stream.concat(prefixes.stream(), other.prefixes.stream())
+                        .distinct()
+                        .toList();
+        return new Projection(both, false, starts, texts, Objects.equals(unwanted, other.unwanted) ? unwanted : null);
     }
 
     /** Builds the value that starts with {@code first}, the current token. */
@@ -119,7 +134,7 @@ public final class Projection {
     public void readField(Tokens tokens, Mapping object) {
         String key = tokens.text();
         int line = lineOf(tokens);
-        Projection part = whole ? this : fields.get(key);
+        Projection part = whole ? this : partFor(key);
         Token first = tokens.next();
         if (part == null && (otherTexts == null || first != Token.TEXT || !otherTexts.test(tokens.text()))) {
             tokens.skip(first);
@@ -129,6 +144,14 @@ public final class Projection {
         } else {
             object.add(key, part == null ? tokens.text() : located(part.read(tokens, first), line));
         }
+    }
+
+    private @Nullable Projection partFor(String key) {
+        Projection part = fields.get(key);
+        for (int i = 0; part == null && i < prefixes.size(); i++) {
+            part = key.startsWith(prefixes.get(i)) ? WHOLE : null;
+        }
+        return part;
     }
 
     /** Cuts down a tree that was read with a wider projection. */
@@ -153,7 +176,7 @@ public final class Projection {
         }
         Mapping kept = new Mapping();
         object.forEach((key, value) -> {
-            Projection part = fields.get(key);
+            Projection part = partFor((String) key);
             if (part != null) {
                 kept.add((String) key, part.trim(value));
             } else if (otherTexts != null && plain(value) instanceof String text && otherTexts.test(text)) {

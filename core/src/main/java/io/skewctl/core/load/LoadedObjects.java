@@ -16,6 +16,7 @@ import io.skewctl.core.load.objects.NodeReader;
 import io.skewctl.core.load.objects.ObjectsByKind;
 import io.skewctl.core.load.objects.PodReader;
 import io.skewctl.core.load.objects.PodSpecs;
+import io.skewctl.core.load.objects.SecurityFields;
 import io.skewctl.core.load.objects.autoscaling.AutoscalerObjects;
 import io.skewctl.core.load.source.Layout;
 import io.skewctl.core.load.source.TreeReader;
@@ -127,7 +128,7 @@ final class LoadedObjects implements TreeReader.Sink, ObjectsByKind {
 
     private Workload readWorkload(Kind kind, Value source) {
         Value modelled = AppliedFields.strip(kind, source);
-        Controller controller = ControllerReader.read(kind, modelled, specs);
+        Controller controller = ControllerReader.read(kind, SecurityFields.note(kind, modelled, source), specs);
         boolean past = controller.template() == null;
         if (past
                 && (kind != Kind.REPLICA_SET

@@ -10,6 +10,7 @@ import io.skewctl.core.load.manifest.ManifestRules;
 import io.skewctl.core.load.manifest.SkippedObjects;
 import io.skewctl.core.load.manifest.TypeRules;
 import io.skewctl.core.load.objects.Kind;
+import io.skewctl.core.load.objects.SecurityFields;
 import io.skewctl.core.report.InputException;
 import io.skewctl.core.report.Prose;
 import java.io.IOException;
@@ -176,7 +177,8 @@ public record ManifestFiles(
         if (!unmodelled.isEmpty()) {
             notSimulated.put(idOf(document, namespace), "it " + Prose.notModelled(unmodelled));
         }
-        Value slim = object.trimmed(kind.fields().and(Projection.of("apiVersion", "kind")));
+        Value slim = SecurityFields.noteOfManifest(
+                kind, object.trimmed(kind.fields().and(Projection.of("apiVersion", "kind"))), object);
         objects.add(new Manifest(
                 kind,
                 kind.isNamespaced() && metadata.get("namespace").textOrNull() == null

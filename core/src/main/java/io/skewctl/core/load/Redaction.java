@@ -9,6 +9,7 @@ import io.skewctl.core.load.objects.DistinctObjects;
 import io.skewctl.core.load.objects.FreeText;
 import io.skewctl.core.load.objects.Kind;
 import io.skewctl.core.load.objects.Metadata;
+import io.skewctl.core.load.objects.SecurityFields;
 import io.skewctl.core.load.objects.autoscaling.AutoscalerObjects;
 import io.skewctl.core.load.source.RedactionNote;
 import java.time.Instant;
@@ -28,14 +29,14 @@ final class Redaction {
     }
 
     private static Value redact(Kind kind, Value object) {
-        if (kind == Kind.POD) {
-            return FreeText.cutMessages(object);
-        }
         if (AutoscalerObjects.includes(kind, Metadata.name(object))) {
             // It was cut down to the known settings as it was read.
-            return object;
+            return kind == Kind.POD ? FreeText.cutMessages(object) : object;
         }
-        Value stripped = AppliedFields.strip(kind, object);
+        Value stripped = SecurityFields.note(kind, AppliedFields.strip(kind, object), object);
+        if (kind == Kind.POD) {
+            return FreeText.cutMessages(stripped);
+        }
         return kind.isController() ? StoredWorkload.noteForeignFields(stripped, object) : stripped;
     }
 

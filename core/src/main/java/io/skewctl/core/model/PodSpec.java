@@ -33,7 +33,8 @@ public record PodSpec(
         List<String> unmodelledFields,
         List<NodeFeature> nodeFeatures,
         String runtimeClassName,
-        boolean hasDeadline) {
+        boolean hasDeadline,
+        PodSecurity security) {
     public static final String DEFAULT_SCHEDULER = "default-scheduler";
     public static final String FARGATE_SCHEDULER = "fargate-scheduler";
     /** The priority of {@code system-cluster-critical}. */
@@ -66,7 +67,8 @@ public record PodSpec(
                 unmodelledFields,
                 nodeFeatures,
                 runtimeClassName,
-                hasDeadline);
+                hasDeadline,
+                security);
     }
 
     public PodSpec withPriority(String className, int value, boolean preempts) {
@@ -88,7 +90,8 @@ public record PodSpec(
                 unmodelledFields,
                 nodeFeatures,
                 runtimeClassName,
-                hasDeadline);
+                hasDeadline,
+                security);
     }
 
     public PodSpec withVolumes(List<Volume> others) {
@@ -118,7 +121,33 @@ public record PodSpec(
                 unmodelledFields,
                 nodeFeatures,
                 runtimeClassName,
-                hasDeadline);
+                hasDeadline,
+                security);
+    }
+
+    public PodSpec withSecurity(PodSecurity other) {
+        return other.equals(security)
+                ? this
+                : new PodSpec(
+                        demand,
+                        nodeConstraints,
+                        tolerations,
+                        affinity,
+                        antiAffinity,
+                        spread,
+                        volumes,
+                        resourceClaims,
+                        schedulerName,
+                        priority,
+                        priorityClassName,
+                        mayPreempt,
+                        hostNetwork,
+                        gated,
+                        unmodelledFields,
+                        nodeFeatures,
+                        runtimeClassName,
+                        hasDeadline,
+                        other);
     }
 
     public PodSpec withSpread(List<SpreadConstraint> others) {
@@ -170,7 +199,8 @@ public record PodSpec(
                 unmodelledFields,
                 nodeFeatures,
                 runtimeClassName,
-                hasDeadline);
+                hasDeadline,
+                security);
     }
 
     /** The spec as the DaemonSet controller pins it to a node. */

@@ -132,6 +132,11 @@ class CodeTest {
                         web(p -> p.spec("nodeSelector: {kubernetes.io/hostname: n1}"))
                                 .object(
                                         "{apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {openshift.io/node-selector: kubernetes.io/hostname=home}}}"));
+            case POD_SECURITY ->
+                drain(
+                        web(p -> p.spec("hostPID: true"))
+                                .object(
+                                        "{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {pod-security.kubernetes.io/enforce: baseline}}}"));
             case NODE_NAME ->
                 Planning.load(web(p -> p.controller("template: {spec: {nodeName: n1, containers: [{name: app}]}}")))
                         .simulate(new SimulateOptions().changes(List.of(Change.of(Change.Kind.REMOVE_NODES, "n1"))))

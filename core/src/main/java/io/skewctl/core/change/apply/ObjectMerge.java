@@ -34,7 +34,15 @@ public final class ObjectMerge {
             Map<String, String> both =
                     new LinkedHashMap<>(live.get("metadata").get(key).stringMap());
             both.putAll(object.get("metadata").get(key).stringMap());
-            object = both.isEmpty() ? object : object.with(List.of("metadata", key), both);
+            // A null deletes the key.
+            object.get("metadata").get(key).forEach((name, value) -> {
+                if (value.isAbsent()) {
+                    both.remove(name);
+                }
+            });
+            object = both.isEmpty() && object.get("metadata").get(key).isAbsent()
+                    ? object
+                    : object.with(List.of("metadata", key), both);
         }
         if (live.get("status").isPresent()) {
             object = object.with(List.of("status"), live.get("status").tree());

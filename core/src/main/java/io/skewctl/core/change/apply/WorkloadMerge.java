@@ -8,8 +8,10 @@ import io.skewctl.core.load.applied.PlainTrees;
 import io.skewctl.core.load.applied.StoredWorkload;
 import io.skewctl.core.load.objects.AppliedFields;
 import io.skewctl.core.load.objects.Kind;
+import io.skewctl.core.load.objects.SecurityFields;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodSpec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +71,8 @@ public final class WorkloadMerge {
                 ? merged
                 : ForeignFields.notIn(written, live, false).merge(written, live);
         Value status = live.get("status");
-        Value modelled = AppliedFields.strip(manifest.kind(), merged);
+        Value modelled =
+                SecurityFields.noteOfManifest(manifest.kind(), AppliedFields.strip(manifest.kind(), merged), merged);
         object = manifest.kind() == Kind.JOB && status.isPresent()
                 ? modelled.with(List.of("status"), status.tree())
                 : modelled;
@@ -101,8 +104,10 @@ public final class WorkloadMerge {
 
     /** Compares the template that results, {@code wanted} in the model, with that of a workload or ReplicaSet. */
     public Match match(Controller.Template wanted, Controller.Template other, @Nullable StoredWorkload whole) {
+        // Security settings are left to the whole templates, since one side may lack them.
+        PodSpec spec = wanted.spec().withSecurity(other.spec().security());
         if (!withoutGenerated(wanted.labels()).equals(withoutGenerated(other.labels()))
-                || !wanted.spec().forRevision(ANY_REVISION).equals(other.spec().forRevision(ANY_REVISION))) {
+                || !spec.forRevision(ANY_REVISION).equals(other.spec().forRevision(ANY_REVISION))) {
             return Match.DIFFERENT;
         }
         if (whole == null || !whole.whole()) {

@@ -3,6 +3,7 @@ package io.skewctl.core.cluster.admission;
 import io.skewctl.core.model.Controller;
 import io.skewctl.core.model.Coverage;
 import io.skewctl.core.model.Demand;
+import io.skewctl.core.model.KubeVersion;
 import io.skewctl.core.model.LabelSelector;
 import io.skewctl.core.model.LimitRange;
 import io.skewctl.core.model.NodeConstraints;
@@ -30,16 +31,18 @@ public final class Admission {
     private final PodFactory factory;
     private final ObjectAdmission objects;
     private final FinishedPods finishedPods;
+    private final PodSecurityAdmission podSecurity;
     private Ledger ledger;
 
     /** What is worked out from one version of the cluster's objects. */
     private record Ledger(ByPodClass<PodClass> replacements, ByPodClass<Optional<Obstacle>> refusals, Quotas quotas) {}
 
-    public Admission(Placement placement, PodFactory factory) {
+    public Admission(Placement placement, PodFactory factory, KubeVersion server) {
         this.placement = placement;
         this.factory = factory;
         objects = new ObjectAdmission(placement);
         finishedPods = new FinishedPods(placement);
+        podSecurity = new PodSecurityAdmission(placement, factory.liveSecurity(), server);
         ledger = newLedger(new Quotas(placement, objects.refused(), finishedPods));
     }
 
@@ -65,6 +68,10 @@ public final class Admission {
 
     public ObjectAdmission objects() {
         return objects;
+    }
+
+    public PodSecurityAdmission podSecurity() {
+        return podSecurity;
     }
 
     public FinishedPods finishedPods() {
@@ -97,7 +104,7 @@ public final class Admission {
     /** The pod with what LimitRanges, VerticalPodAutoscalers, its RuntimeClass and its namespace's node selector give it. */
     private Pod admit(Pod pod) {
         RuntimeClass runtime = snapshot().runtimeClasses().get(pod.spec().runtimeClassName());
-        PodSpec spec = runtime == null ? pod.spec() : runtime.applyTo(pod.spec());
+        PodSpec spec = podSecurity.withDefaults(runtime == null ? pod.spec() : runtime.applyTo(pod.spec()), pod);
         LimitRange range = snapshot().namespaceOf(pod).limitRange();
         Demand defaulted = range.withDefaults(spec.demand());
         Demand demand = VerticalPodAutoscaler.of(pod, snapshot())
@@ -156,8 +163,8 @@ public final class Admission {
                         .findFirst())
                 .or(() -> conflict(pod, snapshot().imposedSelector(pod))
                         .map(imposed -> new Obstacle(
-                                Code.NAMESPACE_SELECTOR,
-                                "its nodeSelector conflicts with its namespace's " + imposed)));
+                                Code.NAMESPACE_SELECTOR, "its nodeSelector conflicts with its namespace's " + imposed)))
+                .or(() -> podSecurity.refusal(pod));
     }
 
     /** A class is known to be missing only where the snapshot lists them all. */
@@ -192,7 +199,7 @@ public final class Admission {
                         .filter(live -> live.spec().runtimeClassName().equals(name))
                         .isPresent();
         return known
-                ? Optional.empty()
+                ? podSecurity.whyUnknown(pod.sample())
                 : Optional.of(
                         "the snapshot lacks the RuntimeClass " + name + ", which may add overhead and a node selector");
     }

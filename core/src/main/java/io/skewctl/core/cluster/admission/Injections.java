@@ -8,6 +8,7 @@ import io.skewctl.core.model.NodeConstraints;
 import io.skewctl.core.model.NodeSelectorTerm;
 import io.skewctl.core.model.PodAffinity;
 import io.skewctl.core.model.PodAffinityTerm;
+import io.skewctl.core.model.PodSecurity;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Requirement;
 import io.skewctl.core.model.SpreadConstraint;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 record Injections(PodSpec live, PodSpec base, boolean editable) {
 
     /** The template's spec with the injections. It is {@code live} itself if they come to the same. */
-    PodSpec into(PodSpec template) {
+    PodSpec into(PodSpec template, PodSecurity security) {
         boolean priority = follows(template, PodSpec::priorityClassName, "");
         boolean runtime = follows(template, PodSpec::runtimeClassName, "");
         Demand demand = demand(template.demand());
@@ -63,7 +64,8 @@ record Injections(PodSpec live, PodSpec base, boolean editable) {
                 merge(template, PodSpec::unmodelledFields, Object::equals),
                 merge(template, PodSpec::nodeFeatures, Object::equals),
                 (runtime ? template : live).runtimeClassName(),
-                (follows(template, PodSpec::hasDeadline, false) ? template : live).hasDeadline());
+                (follows(template, PodSpec::hasDeadline, false) ? template : live).hasDeadline(),
+                security);
         return merged.equals(live) ? live : merged;
     }
 

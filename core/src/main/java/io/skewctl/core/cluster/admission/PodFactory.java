@@ -6,6 +6,7 @@ import io.skewctl.core.model.LabelSelector;
 import io.skewctl.core.model.NodeConstraints;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Pod;
+import io.skewctl.core.model.PodSecurity;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Requirement;
 import io.skewctl.core.model.RuntimeClass;
@@ -36,6 +37,7 @@ public final class PodFactory {
             Set.of("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index");
 
     private final Snapshot original;
+    private final LiveSecurity liveSecurity;
     /** By controller and by workload. Made on first use, since a replacement needs only the pod that it replaces. */
     private @Nullable Map<Owner, Pod> samples;
 
@@ -57,6 +59,11 @@ public final class PodFactory {
 
     public PodFactory(Snapshot original) {
         this.original = original;
+        liveSecurity = new LiveSecurity(original);
+    }
+
+    LiveSecurity liveSecurity() {
+        return liveSecurity;
     }
 
     private Map<Owner, Pod> samples() {
@@ -203,15 +210,16 @@ public final class PodFactory {
             }
         });
         PodSpec wanted = template.spec().forRevision(labels);
+        PodSecurity security = liveSecurity.next(wanted.security(), sibling);
         PodSpec spec = former == null
-                ? withContainers(wanted, extra(sibling.spec(), wanted))
+                ? withContainers(wanted.withSecurity(security), extra(sibling.spec(), wanted))
                 : new Injections(
                                 withoutRecommendations(
                                                 withoutImposedSelector(sibling, former.spec()), sibling, former.spec())
                                         .forRevision(labels),
                                 withDefaults(former.spec(), sibling).forRevision(labels),
                                 editable)
-                        .into(wanted);
+                        .into(wanted, security);
         return (labels.equals(sibling.labels()) ? sibling : sibling.withLabels(labels)).withSpec(spec);
     }
 

@@ -1,6 +1,7 @@
 package io.skewctl.core.cluster.controllers;
 
 import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.SecurityLevel;
 import io.skewctl.core.model.UpdateStrategy;
 import io.skewctl.core.model.WorkloadKind;
 import io.skewctl.core.obstacle.Code;
@@ -41,6 +42,8 @@ public final class WorkloadFixes {
                 "Run one replica with the strategy Recreate, give each pod its own claim, or use a ReadWriteMany volume.";
             case PRIORITY_CLASS -> "Create the PriorityClass, or name another.";
             case NAMESPACE_SELECTOR -> "Take that key out of the pod's nodeSelector, or change the namespace's.";
+            case POD_SECURITY ->
+                "Make the pod meet that level, or lower the namespace's label " + SecurityLevel.ENFORCE + ".";
             case NODE_NAME -> "Take nodeName out of the template, and select nodes by their labels.";
             case JOB -> "Raise backoffLimit, or add a podFailurePolicy that ignores DisruptionTarget.";
             case PAUSED -> "Resume the rollout.";

@@ -2,6 +2,7 @@ package io.skewctl.core.load.applied;
 
 import io.skewctl.core.document.Documents;
 import io.skewctl.core.document.Value;
+import io.skewctl.core.model.PodSecurity;
 import io.skewctl.core.report.InputException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -166,9 +167,13 @@ public record ForeignFields(List<List<String>> paths, boolean goWithParent, bool
     /** The text of {@link #ANNOTATION} for this redacted object. */
     String annotationFor(Value redacted) {
         Map<String, Object> kept = new LinkedHashMap<>();
+        // Security settings are not kept, so the list of failed checks stands for another's.
+        Stream<List<String>> security = paths.stream().anyMatch(path -> path.contains("securityContext"))
+                ? Stream.of(List.of("template", "spec", PodSecurity.LISTED))
+                : Stream.empty();
         kept.put(
                 "paths",
-                paths.stream()
+                Stream.concat(paths.stream(), security)
                         .filter(path -> path.equals(REPLICAS) || has("spec", redacted.get("spec"), path))
                         .toList());
         kept.put("goWithParent", Boolean.toString(goWithParent));

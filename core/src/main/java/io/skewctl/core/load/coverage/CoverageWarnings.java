@@ -8,10 +8,12 @@ import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.PodAffinityTerm;
+import io.skewctl.core.model.SecurityLevel;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.model.Storage;
 import io.skewctl.core.model.Volume;
 import io.skewctl.core.model.Weighted;
+import io.skewctl.core.report.Prose;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +65,8 @@ public final class CoverageWarnings {
                         warnings.forbiddenKinds(),
                         warnings.unknownNodes(),
                         warnings.inferredOwners(),
-                        warnings.absentKinds())
+                        warnings.absentKinds(),
+                        warnings.absentSecuritySettings())
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -84,6 +87,20 @@ public final class CoverageWarnings {
                 ? Optional.empty()
                 : Optional.of("The snapshot holds only some of its " + String.join(", ", kinds)
                         + "; the rest are not taken into account.");
+    }
+
+    private Optional<String> absentSecuritySettings() {
+        List<String> namespaces = movable.stream()
+                .filter(pod -> !pod.spec().security().whole()
+                        && SecurityLevel.enforcedBy(snapshot.namespaceOf(pod).labels()) != SecurityLevel.PRIVILEGED)
+                .map(Pod::namespace)
+                .distinct()
+                .toList();
+        return namespaces.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Pod Security is enforced in " + Prose.list(namespaces)
+                        + ", but the snapshot lacks the security settings of pods there, so a replacement that is counted"
+                        + " as admitted may be refused. A new capture has them, even if it is redacted.");
     }
 
     private Optional<String> forbiddenKinds() {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class FieldTable {
     public enum Place {
         MODELLED,
+        CHECKED,
         NO_BEARING,
         UNMODELLED
     }
@@ -49,19 +50,20 @@ public final class FieldTable {
         return MARKERS.getOrDefault(type, Projection.of());
     }
 
-    public static boolean isUnmodelled(String type, String name) {
+    public static boolean isModelled(String type, String name) {
         Field field = fieldsOf(type).get(name);
-        return field != null && field.place() == Place.UNMODELLED;
+        return field != null && field.place() == Place.MODELLED;
     }
 
     static boolean hasUnmodelled(String type) {
         return MARKERS.containsKey(type);
     }
 
-    static boolean hasNoBearingSomewhere(String name) {
+    static boolean isIgnoredBySchedulerSomewhere(String name) {
         return TYPES.values().stream()
                 .map(fields -> fields.get(name))
-                .anyMatch(field -> field != null && field.place() == Place.NO_BEARING);
+                .anyMatch(field ->
+                        field != null && (field.place() == Place.NO_BEARING || field.place() == Place.CHECKED));
     }
 
     private static Map<String, Projection> markers() {
@@ -112,6 +114,7 @@ public final class FieldTable {
     private static Place place(String word) {
         return switch (word) {
             case "modelled" -> Place.MODELLED;
+            case "checked" -> Place.CHECKED;
             case "no-bearing" -> Place.NO_BEARING;
             case "unmodelled" -> Place.UNMODELLED;
             default -> throw new IllegalStateException("fields.txt has an unknown place: " + word);

@@ -88,7 +88,7 @@ public final class UnmodelledFields {
                 && !(value.isObject() && value.entries().isEmpty())
                 && !name.equals("apiVersion")
                 && !name.equals("kind")
-                && !FieldTable.hasNoBearingSomewhere(name);
+                && !FieldTable.isIgnoredBySchedulerSomewhere(name);
     }
 
     private static boolean isUnmodelled(FieldTable.Field field, Value value) {

@@ -4,6 +4,7 @@ import io.skewctl.core.config.Setting;
 import io.skewctl.core.document.Value;
 import io.skewctl.core.load.objects.Kind;
 import io.skewctl.core.model.PodSpec;
+import io.skewctl.core.model.SecurityLevel;
 import java.util.List;
 import java.util.Locale;
 
@@ -33,6 +34,7 @@ public final class ManifestRules {
         }
         switch (kind) {
             case POD -> PodSpecRules.check(spec, List.of());
+            case NAMESPACE -> podSecurityLabels(object.get("metadata").get("labels"));
             case BUDGET -> budget(spec);
             case PRIORITY_CLASS -> priorityClass(object);
             case NODE_POOL -> NodePoolRules.check(spec);
@@ -74,6 +76,20 @@ public final class ManifestRules {
                 throw value.error("must be text; put it in quotes");
             }
         });
+    }
+
+    private static void podSecurityLabels(Value labels) {
+        for (String mode : List.of("enforce", "audit", "warn")) {
+            Value level = labels.get(SecurityLevel.LABEL_PREFIX + mode);
+            Value version = labels.get(SecurityLevel.LABEL_PREFIX + mode + SecurityLevel.VERSION_SUFFIX);
+            if (level.isPresent() && SecurityLevel.named(level.text()).isEmpty()) {
+                throw level.expected("privileged, baseline or restricted");
+            }
+            if (!version.text("latest").equals("latest")
+                    && !SecurityLevel.VERSION.matcher(version.text()).matches()) {
+                throw version.expected("latest or a version such as v1.34");
+            }
+        }
     }
 
     private static void budget(Value spec) {

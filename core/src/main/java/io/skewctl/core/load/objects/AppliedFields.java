@@ -12,8 +12,8 @@ import java.util.EnumMap;
 import java.util.Map;
 
 /**
- * What is read besides the {@link Fields}, only to tell what applying a manifest would change. It may hold passwords, so
- * it is {@linkplain #strip stripped} from whatever is modelled or written.
+ * What is read besides the {@link Fields}, to tell what applying a manifest would change, and for the {@link SecurityFields}.
+ * It may hold passwords, so it is {@linkplain #strip stripped} from whatever is modelled or written.
  */
 public final class AppliedFields {
     private static final Projection WORKLOAD = keep("spec")
@@ -28,6 +28,7 @@ public final class AppliedFields {
                 add(kind, WORKLOAD);
             }
         }
+        add(Kind.POD, SecurityFields.POD);
         add(Kind.SERVICE, spec(keep("clusterIP")));
         add(Kind.STORAGE_CLASS, keep("parameters", "reclaimPolicy"));
         add(Kind.RUNTIME_CLASS, keep("handler"));

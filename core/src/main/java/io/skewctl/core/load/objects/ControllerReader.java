@@ -48,7 +48,8 @@ public final class ControllerReader {
                                 specs.read(
                                         UnmodelledFields.templateSpecOf(kind.toString(), controller),
                                         namespace,
-                                        podLabels))
+                                        podLabels,
+                                        Metadata.annotations(template)))
                         : null,
                 template.get("spec").get("nodeName").textOrNull(),
                 kind == Kind.STATEFUL_SET

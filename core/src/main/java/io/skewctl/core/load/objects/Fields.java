@@ -4,6 +4,7 @@ import io.skewctl.core.document.Projection;
 import io.skewctl.core.load.fields.FieldTable;
 import io.skewctl.core.load.fields.UnmodelledFields;
 import io.skewctl.core.model.Annotations;
+import io.skewctl.core.model.PodSecurity;
 import java.util.regex.Pattern;
 
 /** Every field of a snapshot that the model is made from, and that redaction keeps. See also {@link AppliedFields}. */
@@ -73,16 +74,18 @@ public final class Fields {
             .with("schedulingGates", keep())
             .with("resourceClaims", keep("name", "resourceClaimName", "resourceClaimTemplateName"))
             .and(FieldTable.markersOf("PodSpec"))
-            .and(keep(UnmodelledFields.LISTED));
+            .and(keep(UnmodelledFields.LISTED, PodSecurity.LISTED));
 
     private static final Projection CONTAINER_STATUS = keep("name", "allocatedResources", "restartCount")
             .with("resources", keep("requests"))
             .with("state", keep().with("waiting", keep("reason")).with("terminated", keep("reason", "exitCode")))
             .with("lastState", keep().with("terminated", keep("reason")));
 
-    static final Projection POD = metadata(keep("uid", "labels", "deletionTimestamp"))
+    static final Projection POD_ANNOTATIONS = keep(Annotations.OF_PODS.toArray(String[]::new));
+
+    static final Projection POD = metadata(
+                    keep("uid", "labels", "deletionTimestamp").with("annotations", POD_ANNOTATIONS))
             .and(OWNED)
-            .and(annotations(Annotations.OF_PODS.toArray(String[]::new)))
             .and(spec(POD_SPEC))
             .and(status(keep("phase", "reason", "qosClass", "startTime", "nominatedNodeName", "allocatedResources")
                     .with("resources", keep("requests"))

@@ -37,13 +37,14 @@ public final class PodReader {
         if (containers.items().isEmpty()) {
             throw containers.error("a pod has at least one container; without any, its requests are unknown");
         }
-        PodSpec spec = specs.read(pod.get("spec"), namespace, labels);
+        Value annotations = Metadata.annotations(pod);
+        PodSpec spec = specs.read(pod.get("spec"), namespace, labels, annotations);
         return new Pod(
                 namespace,
                 Metadata.name(pod),
                 pod.get("metadata").get("uid").text(""),
                 labels,
-                interner.map(Metadata.annotations(pod)),
+                interner.map(annotations.isObject() ? annotations.trimmed(Fields.POD_ANNOTATIONS) : annotations),
                 owners.controller(),
                 owners.others(),
                 Metadata.created(pod),

@@ -9,7 +9,9 @@ import io.skewctl.core.model.Demand;
 import io.skewctl.core.model.LabelSelector;
 import io.skewctl.core.model.NodeConstraints;
 import io.skewctl.core.model.NodeFeature;
+import io.skewctl.core.model.PodSecurity;
 import io.skewctl.core.model.PodSpec;
+import io.skewctl.core.model.SecurityCheck;
 import io.skewctl.core.model.Toleration;
 import io.skewctl.core.model.Volume;
 import java.util.ArrayList;
@@ -26,7 +28,12 @@ public final class PodSpecs {
     private static final List<String> DEMAND_FIELDS =
             List.of("containers", "initContainers", "resources", "overhead", "hostNetwork");
 
-    private record Key(Mapping fields, List<Volume> volumes, Object affinityContext, List<String> unmodelled) {}
+    private record Key(
+            Mapping fields,
+            List<Volume> volumes,
+            Object affinityContext,
+            List<String> unmodelled,
+            Set<SecurityCheck> failed) {}
 
     final Interner interner;
     private final Map<Key, PodSpec> specs = new HashMap<>();
@@ -36,12 +43,13 @@ public final class PodSpecs {
     private final Map<Object, Object> parts = new HashMap<>();
     private final Map<List<Object>, Demand> demands = new HashMap<>();
     private final Map<Object, List<Toleration>> tolerations = new HashMap<>();
+    private final Map<PodSecurity, PodSecurity> securities = new HashMap<>();
 
     public PodSpecs(Interner interner) {
         this.interner = interner;
     }
 
-    PodSpec read(Value spec, String namespace, Map<String, String> labels) {
+    PodSpec read(Value spec, String namespace, Map<String, String> labels, Value annotations) {
         Mapping fields = new Mapping();
         spec.forEach((name, value) -> {
             if (!name.equals("nodeName") && !name.equals("volumes")) {
@@ -52,14 +60,16 @@ public final class PodSpecs {
         Object context = PodAffinityReader.context(spec.get("affinity"), namespace, labels);
         // Those outside the volumes are in the key already, and are looked for once for all replicas.
         List<String> unmodelled = UnmodelledFields.of("Volume", spec.get("volumes"));
-        PodSpec known = specs.get(new Key(fields, volumes, context, unmodelled));
+        Set<SecurityCheck> failed = SecurityChecks.ofVolumesAndAnnotations(spec, annotations);
+        PodSpec known = specs.get(new Key(fields, volumes, context, unmodelled, failed));
         if (known != null) {
             return known;
         }
-        PodSpec converted = convert(spec, volumes, new PodAffinityReader(namespace, labels));
+        PodSecurity security = securities.computeIfAbsent(SecurityFields.read(spec, annotations), same -> same);
+        PodSpec converted = convert(spec, volumes, new PodAffinityReader(namespace, labels), security);
         Mapping kept = new Mapping();
         fields.forEach((name, part) -> kept.add(name, parts.computeIfAbsent(part, same -> same)));
-        specs.put(new Key(kept, volumes, context, unmodelled), converted);
+        specs.put(new Key(kept, volumes, context, unmodelled, failed), converted);
         if (spec.get("priority").isAbsent()) {
             withoutPriority.add(converted);
         }
@@ -71,7 +81,7 @@ public final class PodSpecs {
         return withoutPriority.contains(spec);
     }
 
-    private PodSpec convert(Value spec, List<Volume> volumes, PodAffinityReader terms) {
+    private PodSpec convert(Value spec, List<Volume> volumes, PodAffinityReader terms, PodSecurity security) {
         Value affinity = spec.get("affinity");
         NodeConstraints nodeAffinity = Selectors.nodeAffinity(affinity.get("nodeAffinity"));
         String schedulerName = spec.get("schedulerName").textOrNull();
@@ -102,7 +112,8 @@ public final class PodSpecs {
                 UnmodelledFields.ofPodSpec(spec),
                 nodeFeatures(spec),
                 interner.text(spec.get("runtimeClassName").text("")),
-                spec.get("activeDeadlineSeconds").isPresent());
+                spec.get("activeDeadlineSeconds").isPresent(),
+                security);
     }
 
     private static List<NodeFeature> nodeFeatures(Value spec) {
@@ -133,7 +144,7 @@ public final class PodSpecs {
         List<Volume> kept = new ArrayList<>();
         for (Value volume : spec.get("volumes").items()) {
             volume.forEach((type, source) -> {
-                if (!type.equals("name") && source.isPresent() && !FieldTable.isUnmodelled("Volume", type)) {
+                if (!type.equals("name") && source.isPresent() && FieldTable.isModelled("Volume", type)) {
                     kept.add(volume(volume.get("name").text(""), type, source, spec));
                 }
             });

@@ -4,6 +4,7 @@ import static io.skewctl.core.load.write.MetadataWriter.quantities;
 import static io.skewctl.core.load.write.MetadataWriter.selector;
 
 import io.skewctl.core.load.fields.UnmodelledFields;
+import io.skewctl.core.load.objects.SecurityFields;
 import io.skewctl.core.model.Container;
 import io.skewctl.core.model.Demand;
 import io.skewctl.core.model.NodeConstraints;
@@ -11,6 +12,7 @@ import io.skewctl.core.model.NodeFeature;
 import io.skewctl.core.model.NodeSelectorTerm;
 import io.skewctl.core.model.PodAffinity;
 import io.skewctl.core.model.PodAffinityTerm;
+import io.skewctl.core.model.PodSecurity;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Requirement;
 import io.skewctl.core.model.SpreadConstraint;
@@ -80,6 +82,9 @@ final class PodSpecWriter {
                         spec.nodeFeatures().contains(NodeFeature.USER_NAMESPACE_ON_HOST_NETWORK) ? false : null)
                 .put("schedulingGates", spec.gated() ? List.of(new JsonObject()) : null)
                 .put(UnmodelledFields.LISTED, spec.unmodelledFields())
+                .putEvenIfEmpty(
+                        PodSecurity.LISTED,
+                        spec.security().equals(PodSecurity.UNKNOWN) ? null : SecurityFields.words(spec.security()))
                 .put("resourceClaims", spec.resourceClaims(), DeviceWriter::reference);
     }
 

@@ -2,6 +2,8 @@ package io.skewctl.core.load.fields;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skewctl.core.document.Projection;
+import io.skewctl.core.load.objects.AppliedFields;
 import io.skewctl.core.load.objects.Kind;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -14,11 +16,15 @@ import org.junit.jupiter.api.Test;
 class FieldTableTest {
     private record Leaf(Kind kind, List<String> path, FieldTable.Place place) {
         boolean isKept() {
+            return isKeptBy(kind.fields());
+        }
+
+        boolean isKeptBy(Projection fields) {
             Object tree = "x";
             for (int i = path.size() - 1; i >= 0; i--) {
                 tree = Map.of(path.get(i), tree);
             }
-            return kind.fields().trim(tree).equals(tree);
+            return fields.trim(tree).equals(tree);
         }
     }
 
@@ -47,6 +53,13 @@ class FieldTableTest {
         List<Leaf> modelled = leaves(FieldTable.Place.MODELLED);
         assertThat(modelled).isNotEmpty();
         assertThat(modelled.stream().filter(leaf -> !leaf.isKept())).isEmpty();
+    }
+
+    @Test
+    void whatIsCheckedIsReadAndNotKept() {
+        assertThat(leaves(FieldTable.Place.CHECKED))
+                .isNotEmpty()
+                .allMatch(leaf -> leaf.isKeptBy(AppliedFields.of(leaf.kind())) && !leaf.isKept());
     }
 
     @Test

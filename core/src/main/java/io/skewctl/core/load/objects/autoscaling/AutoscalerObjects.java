@@ -9,6 +9,7 @@ import io.skewctl.core.load.objects.FreeText;
 import io.skewctl.core.load.objects.Kind;
 import io.skewctl.core.load.objects.Metadata;
 import io.skewctl.core.load.objects.ObjectsByKind;
+import io.skewctl.core.load.objects.SecurityFields;
 import io.skewctl.core.model.AutoscalerProgram;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,8 +57,8 @@ public final class AutoscalerObjects {
 
     /** The object with only its kind's fields and the known settings. */
     public static Value cut(Kind kind, Value object) {
-        Value slim =
-                FreeText.cutConfiguration(kind, object.trimmed(kind.fields().and(Projection.of("apiVersion", "kind"))));
+        Value trimmed = object.trimmed(kind.fields().and(Projection.of("apiVersion", "kind")));
+        Value slim = FreeText.cutConfiguration(kind, SecurityFields.note(kind, trimmed, object));
         if (kind == Kind.CONFIG_MAP) {
             Value data = object.get("data");
             return slim.with(

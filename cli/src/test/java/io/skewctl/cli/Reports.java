@@ -104,7 +104,7 @@ public final class Reports {
                 List.of(Goal.BALANCE),
                 List.of(),
                 Steer.SOURCES,
-                new MadeWith(List.of(), Map.of(), null, null),
+                new MadeWith(List.of(), Map.of(), null, null, null, false),
                 steps,
                 blocked,
                 List.of(),

@@ -2,12 +2,14 @@ package io.skewctl.core;
 
 import io.skewctl.core.audit.Auditor;
 import io.skewctl.core.audit.Comparisons;
+import io.skewctl.core.cost.catalog.Catalog;
 import io.skewctl.core.disruption.PriorityFloor;
 import io.skewctl.core.load.coverage.Verdict;
 import io.skewctl.core.plan.Approval;
 import io.skewctl.core.plan.Planner;
 import io.skewctl.core.plan.Replanner;
 import io.skewctl.core.plan.Setbacks;
+import io.skewctl.core.policy.PastEvictions;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.Protections;
 import io.skewctl.core.policy.ProtectionsSection;
@@ -48,12 +50,14 @@ record EvictionCommands(LoadedCluster cluster) {
                         cluster.headerWithWarnings("Plan"));
     }
 
-    Plan replan(Path plan, int evicted, boolean allowPartial) {
+    Plan replan(Path plan, PastEvictions evicted, boolean allowPartial) {
         Approval approval = Approval.read(plan);
         SavedPlan saved = approval.plan();
         Replanner replanner = new Replanner(approval, cluster.snapshot(), evicted);
         Policy applied = replanner.policy(cluster.policy());
         cluster.requireWholeCluster("plan", evictionsUnder(applied), allowPartial);
+        replanner.requireMeasuredUse(cluster.usageFiles());
+        Catalog catalog = cluster.catalog().rows().isEmpty() ? approval.catalog() : cluster.catalog();
         var flags = cluster.schedulerFlags().orRecorded(saved.schedulerConfig(), saved.kubeVersion());
         LoadedCluster recorded = new LoadedCluster(
                 cluster.snapshot(),
@@ -61,13 +65,14 @@ record EvictionCommands(LoadedCluster cluster) {
                 SchedulerConfigs.resolve(flags, cluster.snapshot()),
                 cluster.policyFile(),
                 flags,
-                cluster.catalog(),
+                catalog,
+                cluster.usageFiles(),
                 cluster.name());
         return replanner.plan(
                 cluster.policy(),
                 recorded.config(),
-                cluster.catalog(),
-                new Setbacks(recorded.state(), applied, cluster.catalog()),
+                catalog,
+                new Setbacks(recorded.state(), applied, catalog),
                 new EvictionCommands(recorded).madeWith(applied, saved.allow()),
                 new FindingCommands(recorded)::effectsOf,
                 recorded.headerWithWarnings("Plan"));
@@ -133,7 +138,9 @@ record EvictionCommands(LoadedCluster cluster) {
                 allow,
                 sections,
                 cluster.schedulerFlags().kubeVersion(),
-                cluster.schedulerFlags().recordedConfig());
+                cluster.schedulerFlags().recordedConfig(),
+                null,
+                cluster.usageFiles() && !cluster.snapshot().use().isEmpty());
     }
 
     private static Verdict evictionsUnder(Policy applied) {

@@ -27,6 +27,7 @@ record LoadedCluster(
         PolicyFile policyFile,
         SchedulerFlags schedulerFlags,
         Catalog catalog,
+        boolean usageFiles,
         @Nullable String name) {
     Policy policy() {
         return policyFile.policy();
@@ -38,13 +39,21 @@ record LoadedCluster(
 
     LoadedCluster with(ClusterState state) {
         return new LoadedCluster(
-                state.snapshot(), state.objects(), state.config(), policyFile, schedulerFlags, catalog, name);
+                state.snapshot(),
+                state.objects(),
+                state.config(),
+                policyFile,
+                schedulerFlags,
+                catalog,
+                usageFiles,
+                name);
     }
 
     LoadedCluster orNamed(String fallback) {
         return name != null
                 ? this
-                : new LoadedCluster(snapshot, objects, config, policyFile, schedulerFlags, catalog, fallback);
+                : new LoadedCluster(
+                        snapshot, objects, config, policyFile, schedulerFlags, catalog, usageFiles, fallback);
     }
 
     Prices prices() {

@@ -13,6 +13,7 @@ import io.skewctl.core.load.write.SnapshotWriter;
 import io.skewctl.core.measure.NodeRequests;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.Placement;
+import io.skewctl.core.policy.PastEvictions;
 import io.skewctl.core.policy.file.PolicyFile;
 import io.skewctl.core.report.Analysis;
 import io.skewctl.core.report.ApiResource;
@@ -120,7 +121,15 @@ public final class Skewctl {
      * {@code allowPartial} is as in {@link PlanOptions#allowPartial}.
      */
     public Plan replan(Path plan, int evicted, boolean allowPartial) {
-        return new EvictionCommands(cluster).replan(plan, Math.max(0, evicted), allowPartial);
+        return replan(plan, evicted, List.of(), allowPartial);
+    }
+
+    /**
+     * The same, with a {@code NODE/NAMESPACE} for each of those evictions. One that {@code evictedFrom} lacks counts
+     * against the limit of every node and namespace.
+     */
+    public Plan replan(Path plan, int evicted, List<String> evictedFrom, boolean allowPartial) {
+        return new EvictionCommands(cluster).replan(plan, PastEvictions.of(evicted, evictedFrom), allowPartial);
     }
 
     /** Makes the changes in order, and lets controllers and kube-scheduler react until nothing moves. */
@@ -303,6 +312,7 @@ public final class Skewctl {
                         settings,
                         flags,
                         prices.forCluster(snapshot.nodes()),
+!usage.isEmpty(),
                         objects.note().get("cluster").textOrNull());
             };
         }

@@ -167,6 +167,13 @@ final class PlanCommand extends ReportCommand<Plan> {
             description = "With --replan: the evictions made for that plan so far.")
     private @Nullable Integer evicted;
 
+    @Option(
+            names = "--evicted-from",
+            paramLabel = "NODE/NAMESPACE",
+            split = ",",
+            description = "With --replan: where each of them was. Any other counts against the limit of every node and namespace.")
+    private List<String> evictedFrom = new ArrayList<>();
+
     @Spec
     private @Nullable CommandSpec command;
 
@@ -193,10 +200,10 @@ final class PlanCommand extends ReportCommand<Plan> {
         snapshotTime.set(cluster.snapshotTime());
         if (replan != null) {
             refuseOwnOptions();
-            return cluster.replan(replan, evicted == null ? 0 : evicted, allowPartial);
+            return cluster.replan(replan, evicted == null ? 0 : evicted, evictedFrom, allowPartial);
         }
-        if (evicted != null) {
-            throw new InputException("--evicted needs --replan");
+        if (evicted != null || !evictedFrom.isEmpty()) {
+            throw new InputException((evicted != null ? "--evicted" : "--evicted-from") + " needs --replan");
         }
         return cluster.plan(new PlanOptions()
                 .goals(goals)
@@ -220,7 +227,7 @@ final class PlanCommand extends ReportCommand<Plan> {
                 requireNonNull(command).commandLine().getParseResult().matchedOptions()) {
             if (option.userObject() instanceof Field field
                     && field.getDeclaringClass() == PlanCommand.class
-                    && !List.of("--replan", "--evicted", "--allow-partial").contains(option.longestName())) {
+                    && !List.of("--replan", "--evicted", "--evicted-from", "--allow-partial").contains(option.longestName())) {
                 throw new InputException(
                         option.longestName() + " cannot be combined with --replan, which takes it from the saved plan");
             }

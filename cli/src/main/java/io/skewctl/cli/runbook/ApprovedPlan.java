@@ -37,7 +37,7 @@ final class ApprovedPlan {
                                 "pool",
                                 "manifest");
             }
-            json.path("before").forEach(node -> ((ObjectNode) node).retain("name"));
+            json.path("before").forEach(node -> ((ObjectNode) node).retain("name", "used"));
             return mapper.writeValueAsString(json)
                     .replace("{\"wave\":", "\n{\"wave\":")
                     .replace(Character.toString(0x7f), "\\u007f");

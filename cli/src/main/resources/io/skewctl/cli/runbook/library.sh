@@ -3,6 +3,7 @@
 
 : "${KUBECTL:=kubectl}"     # may carry flags, as in "oc --context prod"
 : "${SKEWCTL:=skewctl}"     # plans again if the cluster has changed; without it the script stops
+: "${USAGE_FILES=}"         # for that, the files of the plan's --usage, split at spaces
 : "${REPLAN_WAIT:=30}"      # for the cluster to settle, when planning again has not helped
 : "${EVICT_TIMEOUT:=300}"   # for a PodDisruptionBudget to allow an eviction
 : "${GONE_TIMEOUT:=600}"    # for an evicted pod to end
@@ -34,7 +35,8 @@ request_timeout=30s
 work='' # a directory for the files of a new plan
 to_evict='' to_keep='' unready='' handed_over=''
 moves='' wave_number=0 undrainable='' dry_run=''
-evicted=0 replans=0 tries=0 # tries: the new plans since the last eviction or emptied node
+evicted=() # a flag of skewctl plan for each eviction of this run
+replans=0 tries=0 # tries: the new plans since the last eviction or emptied node
 deleting='' # the nodes that this run has begun to delete
 real_names=' ' # of the nodes that the plan adds, as "new-1=REAL "
 
@@ -206,7 +208,8 @@ evict() {
 
 await_end() { within "$GONE_TIMEOUT" pod_is_gone "$@" || stop "$1 is still terminating after ${GONE_TIMEOUT}s."; }
 
-# The next four share the variables of evict, or of surge.
+# The next five share the variables of evict, or of surge.
+count_eviction() { evicted+=("--evicted-from=$from/${pod%%/*}"); tries=0; }
 is_sibling() { [[ $pod_owner == "$controller" || ${pod_owner%-*} == "ReplicaSet/${controller#Deployment/}" ]]; }
 list_siblings() { list "$POD_ROW" pods "--namespace=${pod%%/*}" "--selector=$selector"; }
 
@@ -223,7 +226,7 @@ request_eviction() {
 {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"namespace": "${pod%%/*}", "name": "${pod#*/}"},
  "deleteOptions": {"preconditions": {"uid": "$uid"}}}
 JSON
-  ) && { evicted=$((evicted + 1)) tries=0; return 0; }
+  ) && { count_eviction; return 0; }
   if [[ $answer == *'(TooManyRequests)'* ]]; then
     [[ $earlier ]] || say "    refused for now, retrying: $answer"
     return 1

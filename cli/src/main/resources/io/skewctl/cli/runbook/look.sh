@@ -98,14 +98,17 @@ lift_for_new_plan() {
 
 # Takes over the steps of a new runbook. PLAN_ID stays, so that its marks are still this script's.
 replan() {
+  local file usage=()
+  for file in $USAGE_FILES; do usage+=("--usage=$file"); done
   say "Planning again within what was approved."
   [[ $work ]] || work=$(mktemp -d) || stop "cannot make a temporary directory."
   {
     approved_plan >"$work/approved.json" && "$SKEWCTL" capture >"$work/capture.sh" &&
       KUBECTL=${kubectl[*]} sh "$work/capture.sh" "$work/dump.json"
   } 2>"$work/said" || stop "cannot capture the cluster: $(cat "$work/said")"
-  "$SKEWCTL" plan "$work/dump.json" --replan "$work/approved.json" --evicted "$evicted" -o script >"$work/next.sh" ||
-    stop "cannot plan again."
+  # Before bash 4.4, an empty array counts as unset.
+  "$SKEWCTL" plan "$work/dump.json" --replan "$work/approved.json" -o script \
+    ${evicted[@]+"${evicted[@]}"} ${usage[@]+"${usage[@]}"} >"$work/next.sh" || stop "cannot plan again."
   grep -qx "STEP_FORMAT=$STEP_FORMAT" "$work/next.sh" || stop "$SKEWCTL is not the release that wrote this script."
   # shellcheck disable=SC2317 # A plan with nothing to do has no such function.
   steps() { :; }

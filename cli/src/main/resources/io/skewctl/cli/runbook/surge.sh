@@ -42,7 +42,7 @@ surge() {
     require_surge "$deployment"
     say "  restart Deployment $deployment, to replace $pod on $from"
     patch_template "$deployment" "\"$mark\"" || stop "cannot restart Deployment $deployment."
-    evicted=$((evicted + 1)) tries=0
+    count_eviction
   fi
   within "$BIND_TIMEOUT" replacement_is_bound || stop "after ${BIND_TIMEOUT}s, $answer"
   say "    waiting for the replacement to be Ready"

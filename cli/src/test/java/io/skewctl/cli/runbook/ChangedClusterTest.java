@@ -26,7 +26,7 @@ class ChangedClusterTest extends StandInCluster {
         write(
                 "skewctl",
                 "#!/bin/sh",
-                "[ $1 = capture ] || { echo \"$5 $6\" >>asked; cp \"$4\" approved.json; cat next.sh; }");
+                "[ $1 = capture ] || { cp \"$4\" approved.json; shift 6; echo \"$*\" >>asked; cat next.sh; }");
         assertThat(dir.resolve("skewctl").toFile().setExecutable(true)).isTrue();
     }
 
@@ -116,6 +116,17 @@ class ChangedClusterTest extends StandInCluster {
         assertThat(run.writes()).containsExactly("cordon n1", "evict web", "evict late", "unmark n1");
         assertThat(run.status()).isZero();
         assertThat(Files.readString(dir.resolve("approved.json"))).contains("\"pod\":\"shop/api-1\"");
+    }
+
+    @Test
+    void theNewPlanIsToldOfEachEvictionAndOfTheFilesOfUsage() throws Exception {
+        skewctlPlans(plan(List.of()));
+        Plan plan = plan(List.of(RunbookTest.evict(1, "web", true), RunbookTest.evict(2, "api", true)));
+
+        run(plan, "THEN=: >pods", "USAGE_FILES=top.txt peaks.json");
+
+        assertThat(Files.readAllLines(dir.resolve("asked")))
+                .containsExactly("--evicted-from=n1/shop --usage=top.txt --usage=peaks.json");
     }
 
     @Test

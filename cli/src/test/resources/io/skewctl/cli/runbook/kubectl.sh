@@ -12,6 +12,7 @@
 #   IN_POD    there is no kubeconfig, and so no server for a request with a time-out
 #   SIGNAL    is sent to the runbook in place of an eviction, or after a restart
 #   EARLIER   the annotation that an earlier plan's restart gave the pods
+#   THEN      a command that changes the cluster after each eviction
 #   SCALE     a pool refuses to be scaled (refused), or is slow to delete its Machine (slow)
 set -u
 words=() name='' namespace='' node='' patch='' selector='' columns=''
@@ -115,6 +116,7 @@ case "${words[0]} ${words[1]-}" in
     echo "evict $uid" >>writes
     # The replacement keeps the name, as a StatefulSet's does.
     rewrite pods -v uid="$uid" -v node="${LANDS-n2}" -v ready="${READY-True}" \
-      '$2 == uid { $2 = "new-" uid; $3 = "2026-01-02T00:00:00Z"; $5 = node; $7 = ready } 1' ;;
+      '$2 == uid { $2 = "new-" uid; $3 = "2026-01-02T00:00:00Z"; $5 = node; $7 = ready } 1'
+    eval "${THEN-}" ;;
   *) echo "unexpected: $*" >&2; exit 1 ;;
 esac

@@ -33,9 +33,14 @@ public final class EvictionLimits {
     /** The limit that one more eviction of this pod would exceed. */
     public Optional<Obstacle> onEvicting(int node, String namespace) {
         return limit(evictions, limits.maxEvictions(), "in all")
-                .or(() -> limit(byNode[node], limits.maxEvictionsPerNode(), "from one node"))
                 .or(() -> limit(
-                        byNamespace.getOrDefault(namespace, 0), limits.maxEvictionsPerNamespace(), "in one namespace"));
+                        byNode[node] + limits.past().from(placement.nodes().name(node)),
+                        limits.maxEvictionsPerNode(),
+                        "from one node"))
+                .or(() -> limit(
+                        byNamespace.getOrDefault(namespace, 0) + limits.past().in(namespace),
+                        limits.maxEvictionsPerNamespace(),
+                        "in one namespace"));
     }
 
     /** The same for one more cordon. */

@@ -1,5 +1,7 @@
 package io.skewctl.core.plan;
 
+import io.skewctl.core.cost.catalog.Catalog;
+import io.skewctl.core.cost.catalog.CatalogExcerpt;
 import io.skewctl.core.document.Value;
 import io.skewctl.core.policy.Consolidation;
 import io.skewctl.core.policy.Limits;
@@ -25,6 +27,9 @@ import java.util.TreeMap;
  * @param drain the nodes that it empties and leaves cordoned
  * @param nodes every node that the cluster had
  * @param ownRules its policy had a scope, thresholds or intents of its own, which a plan does not carry
+ * @param catalog what it carries of its {@code --catalog}
+ * @param measured it knew the measured use of some node
+ * @param usageFiles {@code --usage} gave some of that
  */
 public record Approval(
         SavedPlan plan,
@@ -35,7 +40,10 @@ public record Approval(
         Limits limits,
         double headroom,
         Consolidation.Reserve reserve,
-        boolean ownRules) {
+        boolean ownRules,
+        Catalog catalog,
+        boolean measured,
+        boolean usageFiles) {
     /** The section of {@code madeWith.policy} that {@link #bounds} writes. */
     public static final String BOUNDS = "bounds";
 
@@ -61,7 +69,11 @@ public record Approval(
                 bounds.get("headroom").number(0),
                 new Consolidation.Reserve(
                         minNodes, Set.copyOf(bounds.get("survive").list(word -> oneOf(Survival.values(), word)))),
-                bounds.get("ownRules").bool(false));
+                bounds.get("ownRules").bool(false),
+                CatalogExcerpt.read(plan.get("madeWith").get("catalog")),
+                plan.get("before").items().stream()
+                        .anyMatch(node -> node.get("used").isPresent()),
+                plan.get("madeWith").get("usage").bool(false));
     }
 
     /** What a plan must carry for this besides its protections and limits. Empty under the default policy. */
@@ -102,7 +114,8 @@ public record Approval(
             }
             sections.put(BOUNDS, keys);
         }
-        return new MadeWith(made.allow(), sections, made.kubeVersion(), made.schedulerConfig());
+        return new MadeWith(
+                made.allow(), sections, made.kubeVersion(), made.schedulerConfig(), made.catalog(), made.usage());
     }
 
     <S extends Step> List<S> steps(Class<S> kind) {

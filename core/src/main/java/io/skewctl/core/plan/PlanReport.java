@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.skewctl.core.autoscaler.Supply;
 import io.skewctl.core.concurrent.Background;
 import io.skewctl.core.cost.Prices;
+import io.skewctl.core.cost.catalog.CatalogExcerpt;
 import io.skewctl.core.measure.NodeRequests;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.PlacedPod;
@@ -24,9 +25,11 @@ import io.skewctl.core.report.Unlock;
 import io.skewctl.core.verify.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a verified draft into a plan: its summary, its warnings, and what it would lead to. */
@@ -104,7 +107,7 @@ final class PlanReport {
                 policy.goals().stream().sorted().toList(),
                 leftCordoned,
                 policy.steer(),
-                madeWith,
+                madeWith.withCatalog(catalogExcerpt()),
                 steps,
                 attempt.blockers().list(snapshot),
                 unlocked.get(),
@@ -116,6 +119,19 @@ final class PlanReport {
                         : returning.isEmpty() ? review.costs : review.costs.withSaving(net, CostReview.monthly(net)),
                 before,
                 after);
+    }
+
+    /** For planning again, which adds no other type. */
+    private @Nullable Map<String, Object> catalogExcerpt() {
+        if (steps.stream().noneMatch(step -> step instanceof Step.Remove || step instanceof Step.Provision)) {
+            return null;
+        }
+        return CatalogExcerpt.write(
+                planner.catalog,
+                Stream.concat(
+                                snapshot.nodes().stream().flatMap(node -> Stream.ofNullable(node.instanceType())),
+                                Step.only(Step.Provision.class, steps).stream().map(Step.Provision::instanceType))
+                        .toList());
     }
 
     private boolean removesNodes() {

@@ -9,6 +9,7 @@ import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.obstacle.Code;
 import io.skewctl.core.obstacle.Obstacle;
 import io.skewctl.core.policy.Consolidation;
+import io.skewctl.core.policy.PastEvictions;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.report.Blocked;
 import io.skewctl.core.report.Effects;
@@ -40,11 +41,10 @@ import java.util.stream.Stream;
 public final class Replanner {
     private final Approval approval;
     private final Snapshot snapshot;
-    private final int evicted;
+    private final PastEvictions evicted;
     private final Map<String, Node> nodes = new HashMap<>();
 
-    /** {@code evicted} is how many evictions have been spent on the approved plan so far. */
-    public Replanner(Approval approval, Snapshot snapshot, int evicted) {
+    public Replanner(Approval approval, Snapshot snapshot, PastEvictions evicted) {
         this.approval = approval;
         this.snapshot = snapshot;
         this.evicted = evicted;
@@ -55,6 +55,24 @@ public final class Replanner {
     /** The approved policy, before its {@code --allow}. Of {@code given} it keeps what a plan does not carry. */
     public Policy policy(Policy given) {
         return policy(given, /* addsNodes= */ false);
+    }
+
+    /** Measured use limits how full consolidation makes a node, and tells balance which nodes are hot. */
+    public void requireMeasuredUse(boolean usageFiles) {
+        if (!approval.goals().contains(Goal.BALANCE)
+                && present(approval.removed()).isEmpty()) {
+            return;
+        }
+        String again = "--usage (in a runbook, USAGE_FILES), or make a new plan.";
+        if (approval.usageFiles() && !usageFiles) {
+            throw new InputException(
+                    "--replan: the plan was made with measured use from files. Give them with " + again);
+        }
+        if (approval.measured() && snapshot.use().isEmpty()) {
+            throw new InputException(
+                    "--replan: the plan was made with measured use, and the snapshot has none. Capture the metrics, give "
+                            + again);
+        }
     }
 
     /** A plan without unlocks, whose first warnings say how it differs. The last three are as for {@link Planner#planInFull}. */
@@ -121,7 +139,7 @@ public final class Replanner {
                 return replacing;
             }
         } catch (InputException e) {
-            // A plan does not carry the catalog that had the type.
+            // The catalog that was given lacks the type.
             reason = Objects.requireNonNullElse(e.getMessage(), reason);
         }
         Obstacle stays = new Obstacle(Code.OUT_OF_SCOPE, reason);
@@ -144,7 +162,8 @@ public final class Replanner {
         List<Step.Evict> now = Step.only(Step.Evict.class, steps);
         List<String> lines = new ArrayList<>();
         lines.add("Planned again: " + Prose.count(now.size(), "eviction")
-                + (evicted == 0 ? "" : " after " + evicted + " so far") + ". The approved plan has " + before.size()
+                + (evicted.total() == 0 ? "" : " after " + evicted.total() + " so far") + ". The approved plan has "
+                + before.size()
                 + ", and allows " + approval.mostEvictions() + ".");
         SortedMap<String, Integer> change = new TreeMap<>();
         Set<String> planned = before.stream().map(Replanner::identity).collect(Collectors.toSet());
@@ -184,7 +203,7 @@ public final class Replanner {
                 given.thresholds(),
                 given.scope(),
                 approval.plan().protections(),
-                approval.limits().withMaxEvictions(Math.max(0, approval.mostEvictions() - evicted)),
+                approval.limits().withMaxEvictions(approval.mostEvictions()).after(evicted),
                 given.platformNamespaces(),
                 given.intents(),
                 new Consolidation(

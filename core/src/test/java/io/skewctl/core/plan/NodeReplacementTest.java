@@ -84,6 +84,21 @@ class NodeReplacementTest {
         assertThat(types(load(cluster, "", "", cheaper).replan(file, 0, false))).isEmpty();
     }
 
+    @Test
+    void planningAgainHasTheSizesAndPricesOfThePlansCatalog(@TempDir Path saved) throws IOException {
+        ClusterBuilder cluster = twoHalfUsedNodes("", "");
+        Plan approved = load(cluster, CONSOLIDATE, "", CATALOG + "own.large,8,64,0.2,40,arm64\n")
+                .plan(new PlanOptions());
+
+        Plan again = load(cluster, "", "", "").replan(Planning.save(approved, saved), 0, false);
+
+        assertThat(types(again)).containsExactly("own.large");
+        assertThat(again.steps()).isEqualTo(approved.steps());
+        assertThat(again.summary().hourlyCostAfter()).isEqualTo(0.2);
+        assertThat(again.madeWith().catalog()).isEqualTo(approved.madeWith().catalog());
+        assertThat(again.madeWith().catalog().toString()).doesNotContain("r5.2xlarge");
+    }
+
     private static List<String> types(Plan plan) {
         return plan.steps().stream()
                 .filter(Step.Provision.class::isInstance)

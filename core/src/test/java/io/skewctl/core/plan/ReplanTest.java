@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skewctl.core.PlanOptions;
+import io.skewctl.core.Skewctl;
 import io.skewctl.core.report.Allow;
 import io.skewctl.core.report.Goal;
 import io.skewctl.core.report.InputException;
@@ -21,6 +22,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplanTest {
     @TempDir
@@ -141,5 +144,71 @@ class ReplanTest {
         assertThatThrownBy(() -> load(cluster()).replan(approved, 0, false))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("has no node that the plan");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "maxEvictionsPerNode: 1, 0, '', n1 n2",
+        "maxEvictionsPerNode: 1, 1, n1/bank, n2",
+        "maxEvictionsPerNode: 1, 0, n3/shop, n1 n2",
+        "maxEvictionsPerNode: 1, 1, '', ''",
+        "maxEvictionsPerNamespace: 2, 1, n1/bank, n1 n2",
+        "maxEvictionsPerNamespace: 2, 2, n3/shop n4/shop, ''",
+        "maxEvictionsPerNamespace: 2, 3, n3/bank, ''"
+    })
+    void evictionsSoFarCountAgainstTheirNodeAndNamespace(String limit, int evicted, String from, String drained)
+            throws IOException {
+        Plan approved =
+                load(cluster(), "limits: {" + limit + "}", "").plan(new PlanOptions().drain(List.of("n1", "n2")));
+
+        Plan plan = load(cluster())
+                .replan(
+                        save(approved, directory),
+                        evicted,
+                        from.isEmpty() ? List.of() : List.of(from.split(" ")),
+                        false);
+
+        assertThat(String.join(" ", plan.drain())).isEqualTo(drained);
+    }
+
+    @Test
+    void refusesAnEvictionWithoutItsNamespace() throws IOException {
+        Path approved = drain(cluster());
+
+        assertThatThrownBy(() -> load(cluster()).replan(approved, 1, List.of("n1"), false))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("expected NODE/NAMESPACE");
+    }
+
+    private static ClusterBuilder measured() {
+        return cluster().using("shop/web", 4, "10m", "100Mi");
+    }
+
+    @Test
+    void needsMeasuredUseWhereTheApprovedPlanWentByIt() throws IOException {
+        Path approved = save(load(measured()).plan(new PlanOptions().goals(List.of(Goal.CONSOLIDATE))), directory);
+
+        assertThat(nodes(load(measured()).replan(approved, 0, false), "remove")).hasSize(2);
+        assertThatThrownBy(() -> load(cluster()).replan(approved, 0, false))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("the snapshot has none");
+        assertThat(load(cluster()).replan(drain(measured()), 0, false).drain()).containsExactly("n1", "n2");
+    }
+
+    @Test
+    void theSnapshotsMetricsDoNotStandInForTheFilesOfUsage() throws IOException {
+        Path top = Files.writeString(
+                directory.resolve("top.txt"), "NAME CPU(cores) CPU% MEMORY(bytes) MEMORY%\nn1 900m 22% 900Mi 5%\n");
+        Skewctl withFile = Skewctl.builder()
+                .snapshot(Files.writeString(
+                        directory.resolve("dump.json"), measured().json()))
+                .usage(List.of(top))
+                .load();
+        Path approved = save(withFile.plan(new PlanOptions().goals(List.of(Goal.CONSOLIDATE))), directory);
+
+        assertThat(withFile.replan(approved, 0, false).madeWith().usage()).isTrue();
+        assertThatThrownBy(() -> load(measured()).replan(approved, 0, false))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("measured use from files");
     }
 }

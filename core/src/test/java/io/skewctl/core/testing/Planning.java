@@ -135,7 +135,7 @@ public final class Planning {
                         Catalog.NONE,
                         List.of())
                 .plan(
-                        new MadeWith(List.of(), Map.of(), null, null),
+                        new MadeWith(List.of(), Map.of(), null, null, null, false),
                         warnings -> load(cluster).nodes().header());
     }
 

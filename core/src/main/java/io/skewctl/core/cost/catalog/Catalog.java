@@ -56,8 +56,7 @@ public final class Catalog {
         byInterfaces.removeAll(withPodLimits(files, true));
     }
 
-    private Catalog(
-            List<Row> rows, List<CatalogFile> files, Set<String> byInterfaces, String currency, List<String> leftOut) {
+    Catalog(List<Row> rows, List<CatalogFile> files, Set<String> byInterfaces, String currency, List<String> leftOut) {
         this.currency = currency;
         this.leftOut = leftOut;
         this.byInterfaces = byInterfaces;

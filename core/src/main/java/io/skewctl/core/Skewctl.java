@@ -11,7 +11,9 @@ import io.skewctl.core.load.coverage.Verdict;
 import io.skewctl.core.load.objects.Capture;
 import io.skewctl.core.load.write.SnapshotWriter;
 import io.skewctl.core.measure.NodeRequests;
+import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.model.Taint;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.policy.PastEvictions;
 import io.skewctl.core.policy.file.PolicyFile;
@@ -41,8 +43,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +78,21 @@ public final class Skewctl {
     /** The newest time in the snapshot, whatever {@link Builder#now} says. */
     public Instant snapshotTime() {
         return requireNonNull(cluster.objects().note().get("now").instant());
+    }
+
+    /** Each node's taints, as {@code key=value:effect}. A cordoned node has that of a cordon, even before it is written. */
+    public Map<String, List<String>> taints() {
+        Map<String, List<String>> byNode = new TreeMap<>();
+        for (Node node : cluster.snapshot().nodes()) {
+            Stream<Taint> cordon = node.unschedulable() ? Stream.of(Taint.CORDON) : Stream.empty();
+            byNode.put(
+                    node.name(),
+                    Stream.concat(node.taints().stream(), cordon)
+                            .map(Taint::toString)
+                            .distinct()
+                            .toList());
+        }
+        return byNode;
     }
 
     /** The same cluster, which results call {@code fallback} unless its capture recorded a name. */
@@ -312,7 +331,7 @@ public final class Skewctl {
                         settings,
                         flags,
                         prices.forCluster(snapshot.nodes()),
-!usage.isEmpty(),
+                        !usage.isEmpty(),
                         objects.note().get("cluster").textOrNull());
             };
         }

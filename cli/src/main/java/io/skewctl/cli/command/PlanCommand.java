@@ -17,7 +17,6 @@ import io.skewctl.core.report.Steer;
 import io.skewctl.core.report.Survival;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -171,33 +170,37 @@ final class PlanCommand extends ReportCommand<Plan> {
             names = "--evicted-from",
             paramLabel = "NODE/NAMESPACE",
             split = ",",
-            description = "With --replan: where each of them was. Any other counts against the limit of every node and namespace.")
+            description =
+                    "With --replan: where each of them was. Any other counts against the limit of every node and namespace.")
     private List<String> evictedFrom = new ArrayList<>();
 
     @Spec
     private @Nullable CommandSpec command;
 
-    /** Of the cluster that was last asked. A plan has only the time that it is for. */
-    private final AtomicReference<Instant> snapshotTime;
+    /** The cluster that was last asked. A runbook needs its time and taints, which a plan does not have. */
+    private final AtomicReference<Skewctl> asked;
 
     PlanCommand(Console console, Source source) {
-        this(console, source, new AtomicReference<>(Instant.EPOCH));
+        this(console, source, new AtomicReference<>());
     }
 
-    private PlanCommand(Console console, Source source, AtomicReference<Instant> snapshotTime) {
+    private PlanCommand(Console console, Source source, AtomicReference<Skewctl> asked) {
         super(
                 console,
                 source,
                 Formats.standard(PlanText::write)
                         .and("html", Html::of)
                         .and("markdown", Markdown::of)
-                        .and("script", plan -> Runbook.of(plan, requireNonNull(snapshotTime.get()))));
-        this.snapshotTime = snapshotTime;
+                        .and("script", plan -> {
+                            Skewctl cluster = requireNonNull(asked.get());
+                            return Runbook.of(plan, cluster.snapshotTime(), cluster.taints());
+                        }));
+        this.asked = asked;
     }
 
     @Override
     Plan ask(Skewctl cluster) {
-        snapshotTime.set(cluster.snapshotTime());
+        asked.set(cluster);
         if (replan != null) {
             refuseOwnOptions();
             return cluster.replan(replan, evicted == null ? 0 : evicted, evictedFrom, allowPartial);
@@ -227,7 +230,8 @@ final class PlanCommand extends ReportCommand<Plan> {
                 requireNonNull(command).commandLine().getParseResult().matchedOptions()) {
             if (option.userObject() instanceof Field field
                     && field.getDeclaringClass() == PlanCommand.class
-                    && !List.of("--replan", "--evicted", "--evicted-from", "--allow-partial").contains(option.longestName())) {
+                    && !List.of("--replan", "--evicted", "--evicted-from", "--allow-partial")
+                            .contains(option.longestName())) {
                 throw new InputException(
                         option.longestName() + " cannot be combined with --replan, which takes it from the saved plan");
             }

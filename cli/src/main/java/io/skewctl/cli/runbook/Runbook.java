@@ -15,12 +15,15 @@ import java.util.UUID;
 /** {@code plan -o script}: a header, the shell functions that the plan needs, and the steps. */
 public final class Runbook {
     /** A runbook takes over the steps of a new plan only if this line is the same. Raise it when a step's arguments change. */
-    private static final String FORMAT = "STEP_FORMAT=1";
+    private static final String FORMAT = "STEP_FORMAT=2";
 
     private Runbook() {}
 
-    /** The script takes pods and nodes that are newer than {@code snapshotTime} for replacements and additions. */
-    public static String of(Plan plan, Instant snapshotTime) {
+    /**
+     * The script takes pods and nodes that are newer than {@code snapshotTime} for replacements and additions.
+     * {@code taints} are the snapshot's, by node.
+     */
+    public static String of(Plan plan, Instant snapshotTime, Map<String, List<String>> taints) {
         List<String> lines = new ArrayList<>(List.of("#!/usr/bin/env bash"));
         header(plan, snapshotTime).forEach(paragraph -> lines.addAll(Shell.comment(paragraph)));
         lines.add("");
@@ -35,7 +38,7 @@ public final class Runbook {
             }
             return String.join("\n", lines) + "\n";
         }
-        List<String> steps = StepLines.of(plan);
+        List<String> steps = StepLines.of(plan, taints);
         lines.add("PLAN_ID=" + id(steps) + " # marks the cordons that are this script's to lift");
         lines.add("SNAPSHOT_TIME=" + Shell.word(snapshotTime.toString()));
         List<Step.Provision> provisions = Step.only(Step.Provision.class, plan.steps());

@@ -24,9 +24,9 @@ final class StepLines implements Step.Visitor<StepLines> {
 
     private StepLines() {}
 
-    static List<String> of(Plan plan) {
+    static List<String> of(Plan plan, Map<String, List<String>> taints) {
         StepLines script = new StepLines();
-        script.expectNodes(plan);
+        script.expectNodes(plan, taints);
         int wave = 0;
         Map<String, Integer> lastWaves = new TreeMap<>();
         plan.drain().forEach(node -> lastWaves.put(node, 0));
@@ -72,7 +72,7 @@ final class StepLines implements Step.Visitor<StepLines> {
         }
     }
 
-    private void expectNodes(Plan plan) {
+    private void expectNodes(Plan plan, Map<String, List<String>> taints) {
         Map<String, String> created = new TreeMap<>();
         Set<String> landings = new HashSet<>();
         Set<String> removed = new HashSet<>();
@@ -97,10 +97,12 @@ final class StepLines implements Step.Visitor<StepLines> {
                 List<String> words = new ArrayList<>(List.of(node.name(), time));
                 if (removed.contains(node.name())) {
                     words.add("removed");
-                } else if (landings.contains(node.name()) && node.state().equals("Ready")) {
-                    words.add("open");
                 }
                 call("expect_node", words);
+                if (landings.contains(node.name())) {
+                    taints.getOrDefault(node.name(), List.of())
+                            .forEach(taint -> call("expect_taint", List.of(node.name(), taint)));
+                }
             }
         }
     }

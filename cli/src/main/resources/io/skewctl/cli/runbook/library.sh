@@ -105,7 +105,7 @@ patch_node() {
     "--patch={\"metadata\":{\"annotations\":{\"$MARK\":$2}},\"spec\":{\"unschedulable\":$3}}" >/dev/null
 }
 
-# expect_node NODE CREATED [open|removed]: it is the snapshot's node, not a namesake. An open one must take pods.
+# expect_node NODE CREATED [removed]: it is the snapshot's node, not a namesake.
 expect_node() {
   ((checking)) || return 0
   check_names "$1"
@@ -113,10 +113,11 @@ expect_node() {
     [[ ${3-} == removed ]] || differences+="there is no node $1. Is this the snapshot's cluster?"$'\n'
   elif [[ $2 && $node_created != "$2" ]]; then
     stop "node $1 was created at $node_created, the snapshot's at $2. Is this the snapshot's cluster?"
-  elif [[ ${3-} == open && $node_cordoned && $node_mark != "$PLAN_ID" ]]; then
-    differences+="the plan sends pods to $1, which someone has cordoned since."$'\n'
   fi
 }
+
+# expect_taint NODE TAINT: the plan was rehearsed with it.
+expect_taint() { ((checking)) || return 0; moves+="taint|$1|$2"$'\n'; }
 
 wave() {
   wave_number=$1

@@ -5,7 +5,7 @@
 APPROVED_AT=$SNAPSHOT_TIME
 REQUESTS='{.spec.containers[*].resources.requests}{.spec.initContainers[?(@.restartPolicy=="Always")].resources.requests}{.spec.overhead}'
 
-# Reads the plan's moves, the nodes and the pods, and prints what the waves from this one on were not rehearsed with.
+# Reads the plan's moves and taints, the nodes and the pods, and prints what the waves from this one on were not rehearsed with.
 # A controller may have one new pod for each pod of the plan that has left. Any more are strangers.
 # shellcheck disable=SC2016
 COMPARE='
@@ -18,13 +18,29 @@ function add(table, node, json, sign,   words, n, i) {
   n = split(json, words, "\"")
   for (i = 2; i + 2 <= n; i += 4) table[node, words[i]] += sign * amount(words[i + 2])
 }
+function field(json, key) {
+  return match(json, "\"" key "\":\"[^\"]*") ? substr(json, RSTART + length(key) + 4, RLENGTH - length(key) - 4) : ""
+}
+# A taint of a cordon comes and goes a moment after the cordon, so the cordon itself is asked.
+function barred(node, json, cordoned,   taints, n, i, value, taint) {
+  if (cordoned && !((node, CORDON) in known)) return "someone has cordoned since"
+  n = split(json, taints, "}")
+  for (i = 1; i < n; i++) {
+    value = field(taints[i], "value")
+    taint = field(taints[i], "key") (value == "" ? "" : "=" value) ":" field(taints[i], "effect")
+    if (taint != CORDON && taint !~ /:PreferNoSchedule$/ && !((node, taint) in known)) return "has the new taint " taint
+  }
+  return ""
+}
 function owner(pod, controller,   space, deployment) {
   space = substr(pod, 1, index(pod, "/") - 1); deployment = controller
   sub(/^ReplicaSet/, "Deployment", deployment); sub(/-[^-]*$/, "", deployment)
   return ((deployment " in " space) in planned ? deployment : controller) " in " space
 }
+BEGIN { CORDON = "node.kubernetes.io/unschedulable:NoSchedule" }
+$1 == "taint" { known[$2, $3] }
 $1 == "move" { n++; uid[n] = $3; from[n] = $4; to[n] = $6; due[n] = $7 >= wave; moved[$3]; of[n] = owner($2, $5); planned[of[n]] }
-$1 == "node" { add(room, $2, $10, 1); closed[$2] = $9 ~ /False|Unknown/ }
+$1 == "node" { add(room, $2, $10, 1); closed[$2] = $9 ~ /False|Unknown/ ? "is not Ready" : barred($2, $11, $4 && $5 != plan) }
 $1 == "pod" && $2 && $7 != "Succeeded" && $7 != "Failed" {
   asks[$3] = $11 "\"pods\":\"1\""; add(used, $6, asks[$3], 1)
   if ($9) next
@@ -41,7 +57,7 @@ END {
       print of[i] " has changed. Pods of the plan that have left: " left[of[i]] + 0 ". New pods: " made[of[i]] + 0 "."
     if (!(uid[i] in live)) continue
     source[from[i]]; landing[to[i]]; add(used, from[i], asks[uid[i]], -1); add(used, to[i], asks[uid[i]], 1)
-    if (closed[to[i]]) print "the plan sends pods to " to[i] ", which is not Ready."
+    if (closed[to[i]]) print "the plan sends pods to " to[i] ", which " closed[to[i]] "."
   }
   for (i = 1; i <= m; i++) if (on[i] && made[by[i]] > left[by[i]] + 0 && !(by[i] ~ /^Deployment\//)) {
     if (movable[i] && (on[i] in source) && !index(emptied " ", " " on[i] " ")) print name[i] " is new on " on[i] "."
@@ -55,14 +71,15 @@ END {
 
 look() {
   local nodes found
-  list "$NODE_ROW|{.status.allocatable}" nodes
+  list "$NODE_ROW|{.status.allocatable}|{.spec.taints}" nodes
   nodes=$rows
   list "$POD_ROW|$REQUESTS" pods --all-namespaces
   # shellcheck disable=SC2001 # Bash's own substitution takes minutes on a large cluster.
   found=$(
     set -o pipefail
     { say "$moves"; sed 's/^/node|/' <<<"$nodes"; sed 's/^/pod|/' <<<"$rows"; } |
-      awk -F'|' -v "since=$SNAPSHOT_TIME" -v "wave=$wave_number" -v "emptied=$to_keep" "$COMPARE" | sort -u
+      awk -F'|' -v "since=$SNAPSHOT_TIME" -v "wave=$wave_number" -v "emptied=$to_keep" -v "plan=$PLAN_ID" \
+        "$COMPARE" | sort -u
   ) || stop "cannot compare the cluster with the plan."
   [[ ! $differences$found ]] || differs "$differences$found"
 }

@@ -70,6 +70,73 @@ class ChangedClusterTest extends StandInCluster {
         assertThat(run.writes()).isEmpty();
     }
 
+    private static String tainted(String name, String key, String value, String effect) {
+        return node(name, "") + "||True|{}|[{\"effect\":\"NoSchedule\",\"key\":\"team\",\"value\":\"a\"},{\"effect\":\""
+                + effect + "\",\"key\":\"" + key + (value.isEmpty() ? "" : "\",\"value\":\"" + value) + "\"}]";
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "gpu, '', NoSchedule, gpu:NoSchedule",
+        "team, b, NoSchedule, team=b:NoSchedule",
+        "team, a, NoExecute, team=a:NoExecute",
+        "gpu, '', PreferNoSchedule, ''",
+        "node.kubernetes.io/unschedulable, '', NoSchedule, ''"
+    })
+    void evictsNothingTowardsANewTaintThatKeepsPodsOff(String key, String value, String effect, String seen)
+            throws Exception {
+        write("nodes", node("n1", ""), tainted("n2", key, value, effect), tainted("n3", "idle", "", "NoSchedule"));
+
+        Run run = run(DRAIN);
+
+        assertThat(run.output()).contains(seen.isEmpty() ? "Done." : "to n2, which has the new taint " + seen + ".");
+        assertThat(run.writes().isEmpty()).isEqualTo(!seen.isEmpty());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, someone has cordoned since", "'', has the new taint gpu:NoSchedule"})
+    void seesALandingCloseBetweenWaves(String cordoned, String seen) throws Exception {
+        write(
+                "later",
+                node("n1", ""),
+                cordoned.isEmpty() ? tainted("n2", "gpu", "", "NoSchedule") : node("n2", cordoned));
+
+        Run run = run(
+                plan(List.of(RunbookTest.evict(1, "web", true), RunbookTest.evict(2, "api", true))),
+                "THEN=cp later nodes");
+
+        assertThat(run.output()).contains(seen);
+        assertThat(run.writes()).containsExactly("evict web");
+    }
+
+    @Test
+    void theScriptKnowsTheSnapshotsTaintsOfTheReceivingNodes() throws IOException {
+        String room =
+                "status: {allocatable: {cpu: 1, memory: 1Gi, pods: 9}, conditions: [{type: Ready, status: 'True'}]}";
+        write(
+                "dump.yaml",
+                "{apiVersion: v1, kind: List, items: [",
+                "{apiVersion: v1, kind: Node, metadata: {name: n1}, " + room + "},",
+                "{apiVersion: v1, kind: Node, metadata: {name: n2}, " + room + ",",
+                " spec: {taints: [{key: team, value: a, effect: NoSchedule}]}},",
+                "{apiVersion: v1, kind: Pod, metadata: {namespace: shop, name: web-a, uid: web, labels: {app: web},",
+                " ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web, controller: true}]},",
+                " spec: {nodeName: n1, tolerations: [{key: team, operator: Exists}], containers: [{name: c}]}}]}");
+
+        assertThat(io.skewctl.cli.Run.of(
+                                "plan",
+                                dir.resolve("dump.yaml").toString(),
+                                "--drain",
+                                "n1",
+                                "--allow-partial",
+                                "-o",
+                                "script")
+                        .out()
+                        .lines()
+                        .filter(line -> line.startsWith("  expect_taint")))
+                .containsExactly("  expect_taint n2 team=a:NoSchedule");
+    }
+
     @Test
     void doesNotEvictWhatHasBecomeTheOnlyReadyReplica() throws Exception {
         Step step = new Step.Evict(

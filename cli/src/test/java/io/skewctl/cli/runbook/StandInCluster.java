@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,7 +67,7 @@ abstract class StandInCluster {
     }
 
     static String script(Plan plan) {
-        return Runbook.of(plan, Instant.parse(plan.header().now()));
+        return Runbook.of(plan, Instant.parse(plan.header().now()), Map.of("n2", List.of("team=a:NoSchedule")));
     }
 
     static String node(String name, String cordoned) {

@@ -1,7 +1,9 @@
 package io.skewctl.core;
 
+import io.skewctl.core.change.ClusterState;
 import io.skewctl.core.gate.FleetBaseline;
 import io.skewctl.core.gate.Gate;
+import io.skewctl.core.gate.StalledUpgrade;
 import io.skewctl.core.load.coverage.Verdict;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.report.Analysis;
@@ -107,10 +109,7 @@ final class FleetSurvey {
         Double saving = snapshot.coverage().isPartial()
                 ? null
                 : attempt("The saving", warnings, new EvictionCommands(cluster)::hourlySaving);
-        Preflight upgrade = attempt(
-                "The upgrade",
-                warnings,
-                () -> new ChangeCommands(cluster).preflight(new PreflightOptions().allowPartial(true)));
+        Preflight upgrade = upgrade(cluster, warnings);
 
         FleetBaseline earlier = baseline == null ? null : baseline.get(name);
         List<String> failing = null;
@@ -120,7 +119,20 @@ final class FleetSurvey {
                             cluster.policy().check(),
                             Objects.requireNonNullElse(failOn, Severity.CRITICAL),
                             earlier == null ? null : earlier.findings())
-                    .check(snapshot, state -> state.equals(snapshot) ? analysis : commands.analyze(state));
+                    .check(snapshot, state -> {
+                        if (state.equals(snapshot)) {
+                            return StalledUpgrade.addTo(analysis, upgrade);
+                        }
+                        // The gate asks again without what is still starting. Only a stall needs a second look.
+                        return StalledUpgrade.addTo(
+                                commands.analyze(state),
+                                upgrade == null || upgrade.stalls().isEmpty()
+                                        ? null
+                                        : upgrade(
+                                                cluster.with(
+                                                        new ClusterState(state, cluster.objects(), cluster.config())),
+                                                warnings));
+                    });
             warnings.addAll(check.header().warnings());
             failing = failOn == null ? null : ids(check, result -> result.outcome() == Check.Outcome.FAILED);
             changes = baseline == null ? null : changes(check, earlier);
@@ -151,6 +163,13 @@ final class FleetSurvey {
                 new Fleet.Details(withoutEdits(analysis), cost, upgrade == null ? List.of() : upgrade.stalls()));
     }
 
+    private static @Nullable Preflight upgrade(LoadedCluster cluster, Set<String> warnings) {
+        return attempt(
+                "The upgrade",
+                warnings,
+                () -> new ChangeCommands(cluster).preflight(new PreflightOptions().allowPartial(true)));
+    }
+
     /** A question that a cluster refuses leaves only its own answer unknown. */
     private static <T> @Nullable T attempt(String subject, Set<String> warnings, Supplier<T> question) {
         try {
@@ -168,7 +187,10 @@ final class FleetSurvey {
                 ? new Fleet.Changes(null, List.of(), List.of(), List.of())
                 : new Fleet.Changes(
                         earlier.figures(),
-                        ids(check, result -> result.change() == Check.Change.NEW),
+                        ids(
+                                check,
+                                result -> result.change() == Check.Change.NEW
+                                        && !result.finding().id().equals(StalledUpgrade.ID)),
                         ids(check, result -> result.change() == Check.Change.WORSE),
                         comparison.fixed().stream().map(Check.Earlier::id).toList());
     }

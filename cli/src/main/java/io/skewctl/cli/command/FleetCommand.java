@@ -55,10 +55,13 @@ final class FleetCommand implements Callable<Integer> {
             paramLabel = "SEVERITY",
             converter = Converters.FailOn.class,
             completionCandidates = Converters.FailOn.class,
-            description = "Exit 1 if check would fail any cluster at this severity: ${COMPLETION-CANDIDATES}.")
+            description =
+                    "Exit 1 if check would fail any cluster at this severity: ${COMPLETION-CANDIDATES}. A stalled upgrade is a warning.")
     private @Nullable Severity failOn;
 
-    @Option(names = "--allow-partial", description = "With --fail-on, let a partial snapshot pass.")
+    @Option(
+            names = "--allow-partial",
+            description = "With --fail-on, pass although a snapshot is partial, or a cluster of the baseline has none.")
     private boolean allowPartial;
 
     @Option(names = "--all", description = "In text, list everything, however large the fleet.")
@@ -117,6 +120,11 @@ final class FleetCommand implements Callable<Integer> {
         if (failOn != null && !allowPartial && !partial.isEmpty()) {
             throw new InputException("a partial snapshot cannot pass --fail-on: " + Prose.list(partial)
                     + ". Capture the whole cluster, or pass --allow-partial.");
+        }
+        List<String> missing = FleetText.unjudged(fleet);
+        if (!allowPartial && !missing.isEmpty()) {
+            throw new InputException(baseline + ": --fail-on cannot pass without a snapshot of " + Prose.list(missing)
+                    + ". If a cluster is gone for good, save a new baseline. Or pass --allow-partial.");
         }
         return ExitCode.OK.status();
     }

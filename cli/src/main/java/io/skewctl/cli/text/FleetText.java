@@ -58,6 +58,11 @@ public final class FleetText {
         return Objects.equals(row.partial(), true);
     }
 
+    /** The clusters of the baseline that a gate had no snapshot of. */
+    public static List<String> unjudged(Fleet fleet) {
+        return fleet.failOn() == null ? List.of() : Objects.requireNonNullElse(fleet.gone(), List.of());
+    }
+
     /** Without the advice on capturing, which would be the same for every file. */
     public static String error(Fleet.Cluster row) {
         return String.valueOf(row.error()).split(" Capture a snapshot|\n", 2)[0];
@@ -78,16 +83,18 @@ public final class FleetText {
                 .size();
         int unread = names(fleet, row -> row.error() != null).size();
         int partial = names(fleet, FleetText::isPartial).size();
+        int missing = unjudged(fleet).size();
         List<String> parts = Stream.of(
                         failing + Prose.agree(failing, " fails", " fail") + " the gate",
                         critical + Prose.agree(critical, " has", " have") + " critical findings",
                         warned + Prose.agree(warned, " has", " have") + " warnings",
                         stalled + " would stall in an upgrade",
                         unread + " cannot be read",
+                        missing + Prose.agree(missing, " has", " have") + " no snapshot",
                         partial + Prose.agree(partial, " is", " are") + " only partly captured")
                 .filter(part -> !part.startsWith("0 "))
                 .toList();
-        String all = Prose.count(fleet.clusters().size(), "cluster");
+        String all = Prose.count(fleet.clusters().size() + (long) missing, "cluster");
         if (parts.isEmpty()) {
             return Line.of("No placement problems", Style.GOOD).add(" in " + all + ".", Style.STRONG);
         }

@@ -115,6 +115,82 @@ class CostAndFleetTest {
     }
 
     @Test
+    void aGateDoesNotPassWithoutAClusterOfTheBaseline() throws IOException {
+        String last = saved(
+                "last.json", Run.of("fleet", COMPACT, MASTERS, "-o", "json").out());
+
+        Run run = Run.of("fleet", COMPACT, "--baseline", last, "--fail-on", "critical");
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("without a snapshot of masters-as-workers");
+        assertThat(run.out()).contains("of 2 clusters", "1 has no snapshot");
+        assertThat(Run.of("fleet", COMPACT, "--baseline", last, "--fail-on", "critical", "--allow-partial")
+                        .status())
+                .isZero();
+        assertThat(Run.of("fleet", COMPACT, "--baseline", last).status()).isZero();
+    }
+
+    /** Two replicas under a budget. The second was made at the given time, and is Ready or has no node yet. */
+    private String budgeted(int minAvailable, String secondMade, boolean secondRuns) throws IOException {
+        String node = """
+                - {apiVersion: v1, kind: Node, metadata: {name: %s}, status: {allocatable: {cpu: 4, memory: 4Gi, pods: 9},
+                   conditions: [{type: Ready, status: 'True', lastHeartbeatTime: '2026-01-02T00:00:00Z'}]}}
+                """;
+        String pod = """
+                - {apiVersion: v1, kind: Pod, metadata: {namespace: shop, name: %s, labels: {app: web}, creationTimestamp: '%s',
+                   ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web, controller: true}]},
+                   spec: {%s containers: [{name: c, resources: {requests: {cpu: 1}}}]}, status: {%s}}
+                """;
+        String ready = "phase: Running, conditions: [{type: Ready, status: 'True'}]";
+        return saved(
+                "prod.yaml",
+                "apiVersion: v1\nkind: List\nitems:\n" + node.formatted("n1") + node.formatted("n2")
+                        + pod.formatted("web-a", "2026-01-01T00:00:00Z", "nodeName: n1,", ready)
+                        + pod.formatted(
+                                "web-b",
+                                secondMade,
+                                secondRuns ? "nodeName: n2," : "",
+                                secondRuns ? ready : "phase: Pending")
+                        + pod("kube-system", "dns", "", "cpu: 100m")
+                        + "- {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: shop, name: web},"
+                        + " spec: {minAvailable: " + minAvailable + ", selector: {matchLabels: {app: web}}}}\n");
+    }
+
+    @Test
+    void anUpgradeThatHasBegunToStallIsAWarning() throws IOException {
+        String old = "2026-01-01T00:00:00Z";
+        String finished = saved(
+                "finished.json",
+                Run.of("fleet", budgeted(1, old, true), "-o", "json").out());
+        String prod = budgeted(2, old, true);
+        String stalled =
+                saved("stalled.json", Run.of("fleet", prod, "-o", "json").out());
+        String waiver =
+                saved("policy.yaml", "check: {waivers: [{id: stalled-upgrade, reason: known, expires: 2099-01-01}]}");
+
+        Run run = Run.of("fleet", prod, "--baseline", finished, "--fail-on", "warning");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out()).contains("Fails: prod, by stalled-upgrade/cluster.");
+        assertThat(Run.of("fleet", prod, "--fail-on", "warning").status()).isEqualTo(1);
+        assertThat(Run.of("fleet", prod, "--fail-on", "critical").status()).isZero();
+        assertThat(Run.of("fleet", prod, "--baseline", stalled, "--fail-on", "warning")
+                        .status())
+                .isZero();
+        assertThat(Run.of("fleet", prod, "--policy", waiver, "--fail-on", "warning")
+                        .status())
+                .isZero();
+        assertThat(Run.of("check", prod, "--policy", waiver).err()).doesNotContain("unused");
+    }
+
+    @Test
+    void aReplicaThatIsStillStartingRaisesNoAlarmAboutTheUpgrade() throws IOException {
+        Run run = Run.of("fleet", budgeted(1, "2026-01-01T23:59:50Z", false), "--fail-on", "warning");
+
+        assertThat(run.status()).as(run.out()).isZero();
+    }
+
+    @Test
     void nodesThatWereNotCapturedAreNotReportedAsGone() throws IOException {
         String prod = saved("prod.json", Files.readString(Path.of(MASTERS)));
         String last = saved("last.json", Run.of("fleet", prod, "-o", "json").out());

@@ -2,6 +2,7 @@ package io.skewctl.core.gate;
 
 import io.skewctl.core.document.SavedResult;
 import io.skewctl.core.document.Value;
+import io.skewctl.core.report.Check;
 import io.skewctl.core.report.Fleet;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -32,14 +33,17 @@ public record FleetBaseline(
         if (row.get("error").isPresent()) {
             return new FleetBaseline(null, null);
         }
+        Map<String, Check.Earlier> findings =
+                new LinkedHashMap<>(Baseline.findingsIn(row.get("findingList"), item -> item.get("value")));
+        if (!row.get("upgradeCompletes").bool(true)) {
+            findings.put(StalledUpgrade.ID, StalledUpgrade.EARLIER);
+        }
         return new FleetBaseline(
                 new Fleet.Before(
                         row.get("version").textOrNull(),
                         row.get("nodes").integer(),
                         row.get("hourlyCost").number(),
                         row.get("upgradeCompletes").orNull(Value::bool)),
-                new Baseline(
-                        Baseline.findingsIn(row.get("findingList"), item -> item.get("value")),
-                        row.get("partial").bool(false)));
+                new Baseline(findings, row.get("partial").bool(false)));
     }
 }

@@ -170,9 +170,9 @@ public record Gate(
                 warnings.add(
                         "The waiver of " + waiver.id() + " expired on " + waiver.expires() + ". Renew or remove it.");
             } else if (waiver.matches() == 0
-                    && RuleInfo.OF_CHANGES.stream()
+                    && Stream.concat(RuleInfo.OF_CHANGES.stream(), Stream.of(RuleInfo.STALLED_UPGRADE))
                             .noneMatch(rule -> rule.name().equals(RuleInfo.nameIn(waiver.id())))) {
-                // A rule about changes usually finds nothing, so its waivers are not reported as unused.
+                // These rules usually find nothing or do not run, so their waivers are not reported as unused.
                 warnings.add("The waiver of " + waiver.id() + " is unused: it matches no finding in this snapshot.");
             }
         }

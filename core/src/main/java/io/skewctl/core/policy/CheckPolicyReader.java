@@ -20,9 +20,8 @@ import java.util.TreeMap;
 
 /** Reads the policy's {@code check} section. */
 final class CheckPolicyReader {
-    private static final List<String> RULES = RuleInfo.ofCheck(/* withChanges= */ true).stream()
-            .map(RuleInfo::name)
-            .toList();
+    private static final List<String> RULES =
+            RuleInfo.ofPolicy().stream().map(RuleInfo::name).toList();
     private static final String OFF = "off";
 
     private CheckPolicyReader() {}

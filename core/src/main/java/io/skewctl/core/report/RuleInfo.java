@@ -92,6 +92,15 @@ public record RuleInfo(String name, String summary, boolean advisory) {
             POSSIBLE_STUCK_ROLLOUT,
             ADDED_COST);
 
+    /** Only the gate of {@code fleet} has it. */
+    public static final RuleInfo STALLED_UPGRADE = new RuleInfo("stalled-upgrade", "An upgrade would stall", false);
+
+    /** The rules that a policy can name. */
+    public static List<RuleInfo> ofPolicy() {
+        return Stream.concat(ofCheck(/* withChanges= */ true).stream(), Stream.of(STALLED_UPGRADE))
+                .toList();
+    }
+
     /** The rules that {@code check} runs. */
     public static List<RuleInfo> ofCheck(boolean withChanges) {
         return withChanges
@@ -100,9 +109,7 @@ public record RuleInfo(String name, String summary, boolean advisory) {
     }
 
     public static Optional<RuleInfo> named(String name) {
-        return ofCheck(/* withChanges= */ true).stream()
-                .filter(rule -> rule.name.equals(name))
-                .findFirst();
+        return ofPolicy().stream().filter(rule -> rule.name.equals(name)).findFirst();
     }
 
     /** The rule that a finding's id starts with. */

@@ -13,9 +13,8 @@ import org.junit.jupiter.api.Test;
 
 /** The rule classes, the public list, the policy schema and the manual name the same rules. */
 class RulesTest {
-    private static final List<String> NAMES = RuleInfo.ofCheck(/* withChanges= */ true).stream()
-            .map(RuleInfo::name)
-            .toList();
+    private static final List<String> NAMES =
+            RuleInfo.ofPolicy().stream().map(RuleInfo::name).toList();
 
     @Test
     void thePublicListHasEveryRuleInOrder() {

@@ -115,6 +115,7 @@ record ApplyEdit(ManifestFiles files, Merges merges) implements Edit {
         PodSpecs specs = new PodSpecs(new Interner());
         Priorities priorities = new Priorities(run.slimObjects.all(Kind.PRIORITY_CLASS), specs);
         Snapshot before = run.cluster.objects();
+        NodeClassReadiness.update(run, live, before.coverage());
         run.spend((long) SearchBudget.PER_MANIFEST * manifests.size()
                 + (long) SearchBudget.PER_CONTROLLER * before.controllers().size());
         Set<String> namespaces = new HashSet<>(before.namespaces().keySet());

@@ -48,12 +48,11 @@ public record ManifestFiles(
             Kind.SCHEDULER,
             Kind.KUBE_DESCHEDULER,
             Kind.NODE_CLAIM,
-            Kind.EC2_NODE_CLASS,
-            Kind.AUTO_MODE_NODE_CLASS,
-            Kind.AKS_NODE_CLASS,
             Kind.CLUSTER_AUTOSCALER,
             Kind.MACHINE_AUTOSCALER,
             Kind.MACHINE_SET);
+
+    private static final Set<Kind> NODE_CLASSES = EnumSet.of(Kind.EC2_NODE_CLASS, Kind.AUTO_MODE_NODE_CLASS, Kind.AKS_NODE_CLASS);
 
     /** {@code object} has its namespace, and only the fields that skewctl reads. {@code written} is all of it. */
     public record Manifest(Kind kind, Value object, Value written) {}
@@ -174,7 +173,9 @@ public record ManifestFiles(
         Value object = document.named(kindName + " " + name).with(List.of("metadata", "name"), name);
         ManifestRules.check(kind, object);
         List<String> unmodelled = UnmodelledFields.ofManifest(kindName, object);
-        if (!unmodelled.isEmpty()) {
+        if (NODE_CLASSES.contains(kind)) {
+            notSimulated.put(idOf(document, namespace), "it is taken to work, and its settings are not played");
+        } else if (!unmodelled.isEmpty()) {
             notSimulated.put(idOf(document, namespace), "it " + Prose.notModelled(unmodelled));
         }
         Value slim = SecurityFields.noteOfManifest(

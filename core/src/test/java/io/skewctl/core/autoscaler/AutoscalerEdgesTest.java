@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skewctl.core.Simulated;
+import io.skewctl.core.Skewctl;
 import io.skewctl.core.load.Inputs;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.report.Scaling;
@@ -120,6 +121,58 @@ class AutoscalerEdgesTest {
         assertThat(scaling(deployment("nodeSelector: {" + key + ": " + value + "}"), "apply -")
                         .nodesAdded())
                 .isEmpty();
+    }
+
+    private static String nodeClass(String name) {
+        return "{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: " + name + "}, spec: {}}";
+    }
+
+    private static String classRef(String name) {
+        return "nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: " + name + "},";
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "default, other, default, '', 1",
+        "default, other, typo, '', 0",
+        "default, main, typo, '', 0",
+        "default, other, fresh, fresh, 1",
+        "'', other, unseen, '', 1",
+        "'', other, unseen, fresh, 1"
+    })
+    void anAppliedPoolLaunchesNothingWithoutItsNodeClass(
+            String captured, String pool, String named, String applied, int launched) {
+        karpenter("limits: {cpu: 8},", classRef("default"));
+        if (!captured.isEmpty()) {
+            cluster.object(nodeClass(captured));
+        }
+        String manifests = nodePool(pool, "", "", SMALL, classRef(named)) + "\n---\n" + deployment("priority: 0")
+                + (applied.isEmpty() ? "" : "\n---\n" + nodeClass(applied));
+
+        Simulated result = simulate("---\n" + manifests, "apply -");
+
+        assertThat(result.report().scaling().nodesAdded()).hasSize(launched);
+        assertThat(result.report().header().warnings().toString().contains("without its EC2NodeClass typo"))
+                .isEqualTo(launched == 0);
+    }
+
+    @Test
+    void aPoolThatLackedItsNodeClassLaunchesOnceThatIsApplied() {
+        karpenter("limits: {cpu: 8},", classRef("default"));
+        cluster.object(nodeClass("default"));
+        Skewctl lacking = simulate(nodePool("other", "", "", SMALL, classRef("fresh")), "apply -")
+                .cluster();
+
+        assertThat(Planning.simulate(lacking, "", "scale shop/a=2")
+                        .report()
+                        .scaling()
+                        .nodesAdded())
+                .isEmpty();
+        assertThat(Planning.simulate(lacking, nodeClass("fresh"), "apply -", "scale shop/a=2")
+                        .report()
+                        .scaling()
+                        .nodesAdded())
+                .hasSize(1);
     }
 
     @Test

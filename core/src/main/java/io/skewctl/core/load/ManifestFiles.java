@@ -50,9 +50,11 @@ public record ManifestFiles(
             Kind.NODE_CLAIM,
             Kind.CLUSTER_AUTOSCALER,
             Kind.MACHINE_AUTOSCALER,
-            Kind.MACHINE_SET);
+            Kind.MACHINE_SET,
+            Kind.VIRTUAL_MACHINE_INSTANCE);
 
-    private static final Set<Kind> NODE_CLASSES = EnumSet.of(Kind.EC2_NODE_CLASS, Kind.AUTO_MODE_NODE_CLASS, Kind.AKS_NODE_CLASS);
+    private static final Set<Kind> NODE_CLASSES =
+            EnumSet.of(Kind.EC2_NODE_CLASS, Kind.AUTO_MODE_NODE_CLASS, Kind.AKS_NODE_CLASS);
 
     /** {@code object} has its namespace, and only the fields that skewctl reads. {@code written} is all of it. */
     public record Manifest(Kind kind, Value object, Value written) {}

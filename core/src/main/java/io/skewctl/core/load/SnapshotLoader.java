@@ -18,6 +18,7 @@ import io.skewctl.core.load.objects.RuntimeClassReader;
 import io.skewctl.core.load.objects.SettingsReader;
 import io.skewctl.core.load.objects.SlimObjects;
 import io.skewctl.core.load.objects.StorageReader;
+import io.skewctl.core.load.objects.VirtualMachineReader;
 import io.skewctl.core.load.objects.autoscaling.AutoscalingReader;
 import io.skewctl.core.load.source.Layout;
 import io.skewctl.core.load.source.ObjectStream;
@@ -174,6 +175,7 @@ public final class SnapshotLoader {
                 .controllers(controllers)
                 .budgets(budgets)
                 .devices(DeviceReader.read(loaded))
+                .virtualMachines(VirtualMachineReader.read(loaded))
                 .use(loaded.use())
                 .events(loaded.events())
                 .nodePools(nodePools)

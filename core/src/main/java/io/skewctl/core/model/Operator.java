@@ -70,7 +70,7 @@ public record Operator(
             keeping(
                     "KubeVirt",
                     new ZeroBudget(
-                            pod -> isControlledBy(pod, "VirtualMachineInstance", "kubevirt.io"),
+                            VirtualMachine::runsIn,
                             Needs.MIGRATION_TARGET,
                             "migrates the virtual machine during a drain, if the machine is LiveMigratable",
                             "has no other node to migrate the virtual machine to",

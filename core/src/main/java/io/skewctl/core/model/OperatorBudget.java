@@ -26,6 +26,15 @@ public record OperatorBudget(String operator, String what, boolean lifts, String
             for (Operator.ZeroBudget row : operator.zeroBudgets()) {
                 if (!pods.isEmpty() && pods.stream().allMatch(row.pods()) && isOwn(row.needs(), budget, pods.size())) {
                     boolean migrates = row.needs() == Operator.Needs.MIGRATION_TARGET;
+                    VirtualMachine machine = snapshot.virtualMachineIn(pods.get(0));
+                    if (migrates && machine != null && !machine.migratable() && !machine.isEvictedExternally()) {
+                        return Optional.of(new OperatorBudget(
+                                operator.name(),
+                                "cannot migrate the virtual machine",
+                                false,
+                                VirtualMachine.HOW_TO_UNBLOCK,
+                                false));
+                    }
                     return Optional.of(
                             has(row.needs(), pods.get(0), snapshot)
                                     ? new OperatorBudget(operator.name(), row.lifting(), true, "", migrates)

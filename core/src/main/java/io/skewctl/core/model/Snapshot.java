@@ -29,6 +29,7 @@ public record Snapshot(
         Map<String, NodePool> nodePools,
         Map<String, Integer> priorityClasses,
         Map<String, RuntimeClass> runtimeClasses,
+        Map<Owner, VirtualMachine> virtualMachines,
         MeasuredUse use,
         ClusterSettings settings,
         Events events,
@@ -64,6 +65,10 @@ public record Snapshot(
 
     public @Nullable Controller controllerOf(Pod pod) {
         return pod.controller() == null ? null : controllers.get(pod.controller());
+    }
+
+    public @Nullable VirtualMachine virtualMachineIn(Pod pod) {
+        return pod.controller() == null ? null : virtualMachines.get(pod.controller());
     }
 
     /** Whether the pod's StatefulSet creates it only once every lower ordinal is Ready. */
@@ -124,6 +129,7 @@ public record Snapshot(
                 .nodePools(nodePools)
                 .priorityClasses(priorityClasses)
                 .runtimeClasses(runtimeClasses)
+                .virtualMachines(virtualMachines)
                 .use(use)
                 .events(events)
                 .warnings(warnings);
@@ -169,6 +175,7 @@ public record Snapshot(
                 nodePools,
                 priorityClasses,
                 runtimeClasses,
+                virtualMachines,
                 use,
                 newSettings,
                 events,

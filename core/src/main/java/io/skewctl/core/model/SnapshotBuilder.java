@@ -36,6 +36,7 @@ public final class SnapshotBuilder {
     private Map<String, Integer> priorityClasses = Map.of();
     private Devices devices = Devices.NONE;
     private Map<String, RuntimeClass> runtimeClasses = Map.of();
+    private Map<Owner, VirtualMachine> virtualMachines = Map.of();
     private MeasuredUse use = MeasuredUse.NONE;
     private Events events = Events.NONE;
     private List<String> warnings = List.of();
@@ -124,6 +125,11 @@ public final class SnapshotBuilder {
         return this;
     }
 
+    public SnapshotBuilder virtualMachines(Map<Owner, VirtualMachine> all) {
+        virtualMachines = Collections.unmodifiableMap(new TreeMap<>(all));
+        return this;
+    }
+
     public SnapshotBuilder use(MeasuredUse measured) {
         use = measured;
         return this;
@@ -153,6 +159,7 @@ public final class SnapshotBuilder {
                 nodePools,
                 priorityClasses,
                 runtimeClasses,
+                virtualMachines,
                 use,
                 settings,
                 events,

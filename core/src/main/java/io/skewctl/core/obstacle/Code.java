@@ -21,6 +21,7 @@ public enum Code {
     SHARED_VOLUME(By.CLUSTER),
     NODE_HEALTH(By.CLUSTER),
     OPERATING_SYSTEM(By.CLUSTER),
+    NOT_MIGRATABLE(By.CLUSTER),
 
     // Why a controller cannot have the pods that it wants.
     RESOURCE_QUOTA(By.CLUSTER),

@@ -12,6 +12,7 @@ import io.skewctl.core.model.NodePool;
 import io.skewctl.core.model.OperatorBudget;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.model.VirtualMachine;
 import io.skewctl.core.obstacle.Code;
 import io.skewctl.core.obstacle.Obstacle;
 import io.skewctl.core.placement.PlacedPod;
@@ -107,6 +108,11 @@ final class Drain {
                     "Repair or delete the node first.",
                     true);
         }
+        if (!hasGracePeriod(node, method)) {
+            cluster.pods().on(node).stream()
+                    .filter(pod -> pod.holdsNode() && !pod.isTerminating())
+                    .forEach(this::askKubeVirt);
+        }
         OptOuts optOuts = new OptOuts(snapshot.now());
         cluster.pods().on(node).stream()
                 .filter(pod -> method == UpgradeMethod.KARPENTER
@@ -119,6 +125,29 @@ final class Drain {
                         new Obstacle(Code.OPT_OUT, "its pod is annotated " + Annotations.DO_NOT_DISRUPT),
                         "Remove the annotation, or give the NodePool a terminationGracePeriod.",
                         true));
+    }
+
+    /** Its webhook sees an eviction before any budget does. */
+    private void askKubeVirt(PlacedPod pod) {
+        VirtualMachine machine = snapshot.virtualMachineIn(pod.pod());
+        if (machine != null && machine.migratesOnEviction()) {
+            migrate(pod);
+        } else if (machine != null && machine.refusesEviction()) {
+            stall(
+                    pod.node(),
+                    pathOf(pod),
+                    new Obstacle(
+                            Code.NOT_MIGRATABLE,
+                            "KubeVirt refuses the eviction, since the virtual machine must migrate and cannot"),
+                    VirtualMachine.HOW_TO_UNBLOCK,
+                    true);
+        }
+    }
+
+    /** Whether it has a node to go to depends on the surge, and is checked once its new pod exists. */
+    private void migrate(PlacedPod pod) {
+        migrating.add(pod);
+        migrated.add(snapshot.workloadOf(pod.pod()));
     }
 
     /** kubectl lists a node's pods once, but EKS waits for the node to be empty. */
@@ -137,7 +166,9 @@ final class Drain {
 
     /** Nothing else can move. Either the pod's operator moves it now, or the drain has stalled. */
     private void force(PlacedPod pod, Obstacle refusal, UpgradeMethod method) {
-        if (!hasGracePeriod(pod.node(), method)) {
+        VirtualMachine machine = snapshot.virtualMachineIn(pod.pod());
+        boolean noted = machine != null && (machine.migratesOnEviction() || machine.refusesEviction());
+        if (!noted && !hasGracePeriod(pod.node(), method)) {
             noteWhy(pod, refusal);
         }
         cluster.pods().delete(pod);
@@ -168,9 +199,7 @@ final class Drain {
                     true);
         } else if (operator.isPresent()) {
             if (operator.get().migrates()) {
-                // Whether it has a node to go to depends on the surge, and is checked once its new pod exists.
-                migrating.add(pod);
-                migrated.add(snapshot.workloadOf(pod.pod()));
+                migrate(pod);
             } else if (!operator.get().lifts()) {
                 stall(
                         pod.node(),

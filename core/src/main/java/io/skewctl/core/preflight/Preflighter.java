@@ -9,6 +9,7 @@ import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Owner;
 import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.model.VirtualMachine;
 import io.skewctl.core.placement.Placement;
 import io.skewctl.core.policy.Policy;
 import io.skewctl.core.policy.UnknownGroups;
@@ -213,11 +214,30 @@ public final class Preflighter {
                         Collectors.mapping(guess -> guess.getKey().path(), Collectors.toList())))
                 .forEach((why, workloads) ->
                         warnings.add("Where a new pod of " + some(workloads) + " lands is a guess: " + why + "."));
-        if (!shown.migrated().isEmpty()) {
+        List<String> machines = unknownMachines();
+        if (!machines.isEmpty()) {
             warnings.add(
-                    "KubeVirt is assumed to migrate each virtual machine that it keeps a budget for. One that is not LiveMigratable stalls the drain: check with `kubectl get vmi -A -o wide`.");
+                    "The snapshot does not show what comes of evicting " + some(machines)
+                            + ". A virtual machine with a budget of KubeVirt's is assumed to migrate, and any other to restart."
+                            + " One that must migrate and is not LiveMigratable stalls the drain. `skewctl capture` takes the VirtualMachineInstances that tell.");
         }
         return warnings;
+    }
+
+    private List<String> unknownMachines() {
+        Set<String> upgraded = pools.stream()
+                .flatMap(pool -> pool.nodes().stream())
+                .map(Node::name)
+                .collect(Collectors.toSet());
+        return snapshot.pods().stream()
+                .filter(pod -> VirtualMachine.runsIn(pod) && !pod.isFinished() && upgraded.contains(pod.nodeName()))
+                .filter(pod -> {
+                    VirtualMachine machine = snapshot.virtualMachineIn(pod);
+                    return machine == null || machine.isEvictedExternally();
+                })
+                .map(pod -> snapshot.workloadOf(pod).path())
+                .distinct()
+                .toList();
     }
 
     private static String some(List<String> names) {

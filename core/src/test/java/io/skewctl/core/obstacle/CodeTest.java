@@ -3,6 +3,7 @@ package io.skewctl.core.obstacle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.PlanOptions;
+import io.skewctl.core.PreflightOptions;
 import io.skewctl.core.SimulateOptions;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.policy.SearchBudget;
@@ -10,6 +11,7 @@ import io.skewctl.core.report.Blocked;
 import io.skewctl.core.report.Change;
 import io.skewctl.core.report.Goal;
 import io.skewctl.core.report.Plan;
+import io.skewctl.core.report.Preflight;
 import io.skewctl.core.report.SimulationReport;
 import io.skewctl.core.report.Verification;
 import io.skewctl.core.testing.ClusterBuilder;
@@ -220,6 +222,16 @@ class CodeTest {
                         .object("{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: other}}"));
             case PAUSED -> restart(web(p -> p.controller("paused: true")));
             case SCHEDULING_GATES -> restart(web(p -> p.spec("schedulingGates: [{name: wait}]")));
+            case NOT_MIGRATABLE ->
+                Planning.load(
+                                cluster.ownedBy("kubevirt.io/v1", "VirtualMachineInstance", "vms/erp", p -> p.on("n1"))
+                                        .object(
+                                                "{apiVersion: kubevirt.io/v1, kind: VirtualMachineInstance, metadata: {name: erp, namespace: vms}, spec: {evictionStrategy: LiveMigrate}, status: {conditions: [{type: LiveMigratable, status: 'False'}]}}"))
+                        .preflight(new PreflightOptions())
+                        .stalls()
+                        .stream()
+                        .map(Preflight.Stall::code)
+                        .toList();
             case POD_NOT_READY ->
                 restart(cluster.statefulSet("shop/web", p -> p.on("n1", "n1").unready(1)));
             case MEASURED_USE ->

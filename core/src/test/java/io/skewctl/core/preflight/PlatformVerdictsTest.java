@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.PlanOptions;
 import io.skewctl.core.PreflightOptions;
+import io.skewctl.core.Skewctl;
 import io.skewctl.core.model.Annotations;
 import io.skewctl.core.model.Platform;
 import io.skewctl.core.report.Allow;
@@ -15,6 +16,7 @@ import io.skewctl.core.testing.ClusterBuilder;
 import io.skewctl.core.testing.NodeBuilder;
 import io.skewctl.core.testing.Planning;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,12 +34,14 @@ class PlatformVerdictsTest {
     }
 
     private static ClusterBuilder withMachine(ClusterBuilder cluster, String budget) {
-        return cluster.ownedBy(
-                        "kubevirt.io/v1",
-                        "VirtualMachineInstance",
-                        "vms/billing",
-                        p -> p.on("a").request("cpu", "3").spec("volumes: [{name: private, emptyDir: {}}]"))
-                .budget("vms/" + budget, "{minAvailable: 1, selector: {matchLabels: {app: billing}}}");
+        cluster.ownedBy(
+                "kubevirt.io/v1",
+                "VirtualMachineInstance",
+                "vms/billing",
+                p -> p.on("a").request("cpu", "3").spec("volumes: [{name: private, emptyDir: {}}]"));
+        return budget.isEmpty()
+                ? cluster
+                : cluster.budget("vms/" + budget, "{minAvailable: 1, selector: {matchLabels: {app: billing}}}");
     }
 
     private static ClusterBuilder singleNode() {
@@ -105,6 +109,48 @@ class PlatformVerdictsTest {
         assertThat(report.possibleDowntime()).isEmpty();
         assertThat(report.localData()).isEmpty();
         assertThat(report.header().warnings()).anyMatch(warning -> warning.contains("LiveMigratable"));
+    }
+
+    private static ClusterBuilder withInstance(String budget, String strategy, String migratable) {
+        return withMachine(new ClusterBuilder().nodes("a", "b"), budget).object("""
+                {apiVersion: kubevirt.io/v1, kind: VirtualMachineInstance, metadata: {namespace: vms, name: billing},
+                 spec: {evictionStrategy: '%s', volumes: [{name: init, cloudInitNoCloud: {userData: hunter2}}]},
+                 status: {conditions: [{type: LiveMigratable, status: '%s'}]}}""".formatted(strategy, migratable));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'', LiveMigrate, True, '', false",
+        "'', LiveMigrate, False, NotMigratable, true",
+        "'', LiveMigrateIfPossible, True, '', false",
+        "'', LiveMigrateIfPossible, False, '', true",
+        "'', None, True, '', true",
+        "mine, LiveMigrate, True, '', false",
+        OWN_BUDGET + ", LiveMigrate, True, '', false",
+        OWN_BUDGET + ", LiveMigrate, False, NotMigratable, true",
+        OWN_BUDGET + ", '', False, PodDisruptionBudget, true",
+        OWN_BUDGET + ", External, False, '', false"
+    })
+    void theInstanceSaysWhetherAMachineMigratesStopsOrStallsTheDrain(
+            String budget, String strategy, String migratable, String stall, boolean down) {
+        Preflight report = preflight(withInstance(budget, strategy, migratable));
+
+        assertThat(report.stalls().stream().map(Preflight.Stall::code).collect(Collectors.joining()))
+                .isEqualTo(stall);
+        assertThat(report.downtime()).hasSize(down ? 1 : 0);
+        assertThat(report.header().warnings().toString().contains("assumed to migrate"))
+                .isEqualTo(strategy.equals("External"));
+    }
+
+    @Test
+    void aMachineThatCannotMigrateIsABlockingBudgetAndKeepsItsSecrets() {
+        Skewctl cluster = Planning.load(withInstance(OWN_BUDGET, "LiveMigrate", "False"));
+
+        assertThat(cluster.analyze().findings())
+                .filteredOn(finding -> finding.rule().equals("blocking-pdb"))
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.fix()).contains("Stop the machine first"));
+        assertThat(cluster.toSnapshot()).contains("LiveMigratable").doesNotContain("hunter2");
     }
 
     @Test

@@ -142,6 +142,7 @@ public final class CoverageWarnings {
             case POD_METRICS, NODE_METRICS -> "measured use";
             case SCHEDULER -> "OpenShift's scheduler profile and default node selector";
             case MACHINE_CONFIG_POOL -> "how OpenShift upgrades its nodes";
+            case VIRTUAL_MACHINE_INSTANCE -> "whether virtual machines migrate";
             case KUBE_DESCHEDULER -> "the descheduler's policy";
             case EVENT -> "none is quoted";
             case CONFIG_MAP -> "cluster-autoscaler's groups, and scheduler settings beyond OpenShift's profile";

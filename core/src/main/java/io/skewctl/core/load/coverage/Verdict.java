@@ -88,7 +88,8 @@ public enum Verdict {
                     AKS_NODE_CLASS,
                     CLUSTER_AUTOSCALER,
                     MACHINE_AUTOSCALER,
-                    MACHINE_SET -> false;
+                    MACHINE_SET,
+                    VIRTUAL_MACHINE_INSTANCE -> false;
             case MACHINE_CONFIG_POOL -> this == UPGRADE;
             case NODE_POOL ->
                 snapshot.nodes().stream().anyMatch(node -> node.labels().containsKey(Node.KARPENTER_POOL));

@@ -24,7 +24,7 @@ public final class SkippedObjects {
 
     /** Why it matters that the object is skipped, as a clause. {@code type} is {@code Kind.group}. */
     public static Optional<String> whyNotSimulated(@Nullable Kind kind, String type, Value object) {
-        if (kind != null) {
+        if (kind != null && kind != Kind.VIRTUAL_MACHINE_INSTANCE) {
             return Optional.ofNullable(ofMachinery(kind, object));
         }
         if (INERT.contains(type)) {

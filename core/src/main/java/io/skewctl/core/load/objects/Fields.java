@@ -169,6 +169,8 @@ public final class Fields {
 
     static final Projection SCHEDULER = spec(keep("profile", "mastersSchedulable", "defaultNodeSelector"));
     static final Projection MACHINE_CONFIG_POOL = spec(keep("nodeSelector", "maxUnavailable", "paused"));
+    static final Projection VIRTUAL_MACHINE_INSTANCE =
+            spec(keep("evictionStrategy")).and(status(keep().with("conditions", keep("type", "status"))));
 
     static final Projection METRICS = keep("timestamp", "window", "usage").with("containers", keep("name", "usage"));
 

@@ -88,6 +88,8 @@ public enum Kind {
             Fields.MACHINE_CONFIG_POOL),
     KUBE_DESCHEDULER(
             "operator.openshift.io", "KubeDescheduler", Scope.NAMESPACE, Category.EXTRA, Fields.KUBE_DESCHEDULER),
+    VIRTUAL_MACHINE_INSTANCE(
+            "kubevirt.io", "VirtualMachineInstance", Scope.NAMESPACE, Category.EXTRA, Fields.VIRTUAL_MACHINE_INSTANCE),
     EVENT("", "Event", Scope.NAMESPACE, Category.EXTRA, EventReader.FIELDS),
     CONFIG_MAP("", "ConfigMap", Scope.NAMESPACE, Category.EXTRA, Fields.CONFIG_MAP);
 
@@ -203,7 +205,7 @@ public enum Kind {
         if (group.equals(RESOURCE_CLAIM.group)) {
             return snapshot.pods().stream().noneMatch(pod -> pod.spec().claimsDevices());
         }
-        return category == Category.CUSTOM_CONTROLLER
+        return (category == Category.CUSTOM_CONTROLLER || this == VIRTUAL_MACHINE_INSTANCE)
                 && snapshot.pods().stream()
                         .map(snapshot::workloadOf)
                         .noneMatch(owner ->

@@ -7,6 +7,7 @@ import io.skewctl.core.document.Projection;
 import io.skewctl.core.document.Value;
 import io.skewctl.core.load.fields.UnmodelledFields;
 import io.skewctl.core.load.manifest.ManifestRules;
+import io.skewctl.core.load.manifest.NodePoolRules;
 import io.skewctl.core.load.manifest.SkippedObjects;
 import io.skewctl.core.load.manifest.TypeRules;
 import io.skewctl.core.load.objects.Kind;
@@ -174,7 +175,9 @@ public record ManifestFiles(
                         : metadata.get("name").text();
         Value object = document.named(kindName + " " + name).with(List.of("metadata", "name"), name);
         ManifestRules.check(kind, object);
-        List<String> unmodelled = UnmodelledFields.ofManifest(kindName, object);
+        List<String> unmodelled = kind == Kind.NODE_POOL
+                ? NodePoolRules.unmodelled(object.get("spec"))
+                : UnmodelledFields.ofManifest(kindName, object);
         if (NODE_CLASSES.contains(kind)) {
             notSimulated.put(idOf(document, namespace), "it is taken to work, and its settings are not played");
         } else if (!unmodelled.isEmpty()) {

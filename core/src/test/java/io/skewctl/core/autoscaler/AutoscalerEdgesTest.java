@@ -156,6 +156,16 @@ class AutoscalerEdgesTest {
                 .isEqualTo(launched == 0);
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', 0", "'replicas: 2,', 1", "'disruption: {consolidationPolicy: Balanced},', 1"})
+    void anAppliedPoolIsSimulatedUnlessItIsStaticOrBalanced(String spec, int reported) {
+        karpenter("", "");
+
+        Simulated result = simulate(nodePool("other", spec, "", SMALL, classRef("default")), "apply -");
+
+        assertThat(result.report().notSimulated()).hasSize(reported);
+    }
+
     @Test
     void aPoolThatLackedItsNodeClassLaunchesOnceThatIsApplied() {
         karpenter("limits: {cpu: 8},", classRef("default"));

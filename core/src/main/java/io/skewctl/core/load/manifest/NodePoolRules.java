@@ -3,9 +3,11 @@ package io.skewctl.core.load.manifest;
 import io.skewctl.core.document.Value;
 import io.skewctl.core.model.Node;
 import io.skewctl.core.model.Taint;
+import java.util.ArrayList;
+import java.util.List;
 
-/** What the API server would refuse in the spec of a Karpenter NodePool. */
-final class NodePoolRules {
+/** What the API server would refuse in the spec of a Karpenter NodePool, and what is not played. */
+public final class NodePoolRules {
     private static final String DURATION = "(\\d+[smh])++";
     private static final int MOST_WEIGHT = 100;
     private static final int MOST_MIN_VALUES = 50;
@@ -21,6 +23,18 @@ final class NodePoolRules {
         }
         template(FieldRules.only(spec.get("template"), "metadata", "spec"));
         disruption(spec.get("disruption"));
+    }
+
+    /** As paths. Its template is of nodes, so the table of a pod's fields does not apply. */
+    public static List<String> unmodelled(Value spec) {
+        List<String> fields = new ArrayList<>();
+        if (spec.get("disruption").get("consolidationPolicy").text("").equals("Balanced")) {
+            fields.add("spec.disruption.consolidationPolicy");
+        }
+        if (spec.get("replicas").isPresent()) {
+            fields.add("spec.replicas");
+        }
+        return fields;
     }
 
     private static void template(Value template) {

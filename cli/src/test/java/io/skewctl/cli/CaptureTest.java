@@ -279,7 +279,8 @@ class CaptureTest {
                 .contains("get events -A --field-selector type=Warning,reason=FailedCreate -o json")
                 .allMatch(call -> call.contains(" --field-selector type=Warning,reason="));
         assertThat(calls().stream()
-                        .map(call -> call.replaceAll(" --show-managed-fields| --field-selector \\S+", ""))
+                        .map(call -> call.replaceAll(" --show-managed-fields| --field-selector \\S+", "")
+                                .replaceAll("-o go-template=.*", "-o json"))
                         .distinct())
                 .containsExactlyInAnyOrderElementsOf(granted)
                 .contains("get nodes.metrics.k8s.io -A -o json", "get horizontalpodautoscalers.autoscaling -A -o json")
@@ -289,5 +290,17 @@ class CaptureTest {
                         "get configmaps cluster-autoscaler-priority-expander -n kube-system -o json",
                         "get configmaps config -n openshift-kube-scheduler -o json",
                         "get configmaps cluster-autoscaler-priority-expander -n openshift-machine-api -o json");
+    }
+
+    @Test
+    void aVirtualMachineIsTakenWithoutItsVolumes() throws Exception {
+        capture("", Map.of(), "capture");
+
+        assertThat(calls())
+                .filteredOn(call -> call.contains("virtualmachineinstances"))
+                .singleElement()
+                .asString()
+                .contains("-o go-template=");
+        assertThat(String.join("\n", calls())).contains(".evictionStrategy", "LiveMigratable");
     }
 }

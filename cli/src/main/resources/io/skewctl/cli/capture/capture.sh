@@ -20,13 +20,21 @@ fail() {
     exit 1
 }
 
+# A virtual machine's cloud-init data often holds passwords, so only what tells whether it migrates is taken.
+machines='{{range .items}}{"apiVersion":"kubevirt.io/v1","kind":"VirtualMachineInstance",'
+machines=$machines'"metadata":{"namespace":"{{.metadata.namespace}}","name":"{{.metadata.name}}"},'
+machines=$machines'"spec":{"evictionStrategy":"{{with .spec}}{{or .evictionStrategy ""}}{{end}}"},'
+machines=$machines'"status":{"conditions":[{{with .status}}{{range .conditions}}{{if eq .type "LiveMigratable"}}'
+machines=$machines'{"type":"LiveMigratable","status":"{{.status}}"}{{end}}{{end}}{{end}}]}}{{println}}{{end}}'
+
 # get KIND RESOURCE [ARGUMENT...] prints the objects, or says why it skips them.
 get() {
     kind=$1
     shift
     # They tell which fields a manifest set, and which applying another would keep.
     case $kind in Deployment | StatefulSet | DaemonSet | Job) set -- "$@" --show-managed-fields ;; esac
-    if { said=$($kubectl ${context:+"--context=$context"} get "$@" -o json 2>&1 >&3); } 3>&1; then
+    case $kind in VirtualMachineInstance) output=go-template=$machines ;; *) output=json ;; esac
+    if { said=$($kubectl ${context:+"--context=$context"} get "$@" -o "$output" 2>&1 >&3); } 3>&1; then
         listed="$listed${listed:+,}\"$kind\""
         [ -z "$said" ] || printf '%s\n' "$said" >&2
         return

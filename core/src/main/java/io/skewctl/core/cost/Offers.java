@@ -140,8 +140,9 @@ public final class Offers {
 
     private boolean takesNewNodes(Node peer) {
         // Without its NodePool, nothing says what Karpenter may launch.
+        NodePool pool = snapshot.nodePoolOf(peer);
         return peer.labels().containsKey(Node.KARPENTER_POOL)
-                ? snapshot.nodePoolOf(peer) != null
+                ? pool != null && pool.ready()
                 : settings.newTypes() || !catalog.rows().isEmpty();
     }
 

@@ -15,6 +15,7 @@ import io.skewctl.core.testing.PodsBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -186,5 +187,14 @@ class NewNodesTest {
                         Planning.plan(cluster, "goals: [consolidate]").steps()))
                 .extracting(Step.Remove::owner)
                 .containsExactly(new NodeOwner(kind, name));
+    }
+
+    @Test
+    void aNodePoolThatIsNotReadyAddsNoNode() {
+        Function<String, ClusterBuilder> withReady = status ->
+                pool("}, status: {conditions: [{type: Ready, status: '" + status + "'}]", of("m5.4xlarge"), p -> {});
+
+        assertThat(added(withReady.apply("True"))).hasSize(1);
+        assertThat(added(withReady.apply("False"))).isEmpty();
     }
 }

@@ -3,6 +3,7 @@ package io.skewctl.core.preflight;
 import static java.util.Objects.requireNonNull;
 
 import io.skewctl.core.cluster.Cluster;
+import io.skewctl.core.cluster.controllers.WorkloadFixes;
 import io.skewctl.core.cluster.controllers.WorkloadState;
 import io.skewctl.core.disruption.OptOuts;
 import io.skewctl.core.model.Annotations;
@@ -190,6 +191,7 @@ final class Drain {
         Optional<PlacedPod> pending = cluster.placement().waiting().stream()
                 .filter(other -> cluster.budgets().covering(other.pod()).contains(budget))
                 .findFirst();
+        Optional<Obstacle> refused = cluster.admission().refusal(cluster.replacementOf(pod));
         if (budgets.size() > 1) {
             stall(
                     pod.node(),
@@ -228,6 +230,14 @@ final class Drain {
                     cluster.placement().nodes().get(pod.node()).isControlPlane()
                             ? "Add a node that the replacement can run on."
                             : "Make room for the replacement, as with a surge or one more node.",
+                    false);
+        } else if (refused.isPresent()) {
+            stall(
+                    pod.node(),
+                    pathOf(pod),
+                    refusal.because(refusal.reason() + " while its replacements are refused: "
+                            + refused.get().reason()),
+                    WorkloadFixes.of(refused.get(), cluster.scheduler()),
                     false);
         } else {
             stall(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skewctl.core.PlanOptions;
+import io.skewctl.core.PreflightOptions;
 import io.skewctl.core.Simulated;
 import io.skewctl.core.Skewctl;
 import io.skewctl.core.document.Documents;
@@ -248,5 +249,22 @@ class PodSecurityAdmissionTest {
         String pod = "{apiVersion: v1, kind: Pod, metadata: {name: debug, annotations: {%s}}, spec: {%s}}";
 
         assertOutcome("debug short 0/1 PodSecurity", pod.formatted(annotations, CUT_DOWN), "apply -");
+    }
+
+    @Test
+    void anUpgradeThatStallsOnRefusedReplacementsSaysSo() {
+        cluster.object(namespace("baseline", "latest"))
+                .deployment("shop/web", p -> p.spec("{hostNetwork: true}").on("n1", "n2"))
+                .budget("shop/web", "{maxUnavailable: 1}");
+
+        assertThat(reading(cluster.json())
+                        .load()
+                        .preflight(new PreflightOptions())
+                        .stalls())
+                .singleElement()
+                .satisfies(stall -> {
+                    assertThat(stall.reason()).contains("replacements are refused", "Pod Security level baseline");
+                    assertThat(stall.fix()).contains("pod-security.kubernetes.io/enforce");
+                });
     }
 }

@@ -199,7 +199,7 @@ public final class PodFactory {
     /** The sibling as it would be made from this template, with what was injected into it. */
     private Pod fromTemplate(Controller.Template template, Pod sibling) {
         Controller.Template former = formerTemplate(sibling);
-        boolean editable = isEditable(original.controllerOf(sibling));
+        boolean editable = mayBeNewer(original.controllerOf(sibling), sibling);
         Map<String, String> before = former == null ? Map.of() : former.labels();
         Map<String, String> labels = new TreeMap<>(sibling.labels());
         labels.keySet()
@@ -223,11 +223,13 @@ public final class PodFactory {
         return (labels.equals(sibling.labels()) ? sibling : sibling.withLabels(labels)).withSpec(spec);
     }
 
-    /** Whether its template can change without a trace. A Deployment or a StatefulSet makes a new revision. */
-    private static boolean isEditable(@Nullable Controller controller) {
+    /** Whether its template is newer than the pod, or can change without a trace. A Deployment makes a new ReplicaSet. */
+    static boolean mayBeNewer(@Nullable Controller controller, Pod pod) {
         return controller != null
-                && controller.controller() == null
-                && (controller.id().is("ReplicaSet") || controller.id().is("ReplicationController"));
+                && (controller.isNewerThan(pod)
+                        || (controller.controller() == null
+                                && (controller.id().is("ReplicaSet")
+                                        || controller.id().is("ReplicationController"))));
     }
 
     /** The node selector of a namespace or a RuntimeClass is no injection either, whatever values it had when the pod was made. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewctl.core.PlanOptions;
 import io.skewctl.core.model.Controller;
+import io.skewctl.core.model.Pod;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.Snapshot;
 import io.skewctl.core.placement.NodeTable;
@@ -71,6 +72,30 @@ class AdmissionTest {
         assertThat(factory.create(edited, set.id()).orElseThrow().spec().gated())
                 .isTrue();
         assertThat(factory.create(set, set.id()).orElseThrow().spec()).isEqualTo(first);
+    }
+
+    @Test
+    void aPodOfAnOlderRevisionLendsTheNextNoneOfItsTemplatesLabels() {
+        Placement placement = place(true, SMALL, SMALL);
+        Controller set =
+                placement.snapshot().controllerOf(placement.originals().get(0).pod());
+        Map<String, String> labels = Map.of("app", "next", Pod.REVISION, "new");
+        Controller rolling =
+                set.withTemplate(new Controller.Template(labels, set.template().spec()), null);
+        // As the result of a rollout that is stuck: the new template, and only old pods.
+        Snapshot stuck = placement
+                .snapshot()
+                .toBuilderWithoutPods()
+                .controllers(List.of(rolling))
+                .pods(placement.snapshot().pods().stream()
+                        .map(pod -> pod.withLabels(Map.of("app", "web", Pod.REVISION, "old")))
+                        .toList())
+                .build();
+
+        Pod next = new PodFactory(stuck).create(rolling, rolling.id()).orElseThrow();
+
+        assertThat(next.labels()).isEqualTo(labels);
+        assertThat(rolling.isNewerThan(next)).isFalse();
     }
 
     @Test

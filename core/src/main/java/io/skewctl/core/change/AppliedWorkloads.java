@@ -110,13 +110,12 @@ final class AppliedWorkloads {
             WorkloadMerge merge, Controller wanted, Controller.Template old, @Nullable StoredWorkload whole) {
         Controller.Template template = requireNonNull(wanted.template());
         Match match = merge.match(template, old, whole);
-        if (match != Match.UNKNOWN || wanted.id().is("Job")) {
+        PodSecurity before = old.spec().security();
+        if (match != Match.UNKNOWN || wanted.id().is("Job") || !before.whole()) {
             return match;
         }
-        PodSecurity before = old.spec().security();
-        PodSecurity after = template.spec().security();
         return violations(wanted.id(), before)
-                        .equals(violations(wanted.id(), before.whole() ? after : after.filledInLike(before)))
+                        .equals(violations(wanted.id(), template.spec().security()))
                 ? match
                 : Match.DIFFERENT;
     }

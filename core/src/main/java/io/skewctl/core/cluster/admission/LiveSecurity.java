@@ -7,6 +7,7 @@ import io.skewctl.core.model.PodSecurity;
 import io.skewctl.core.model.PodSpec;
 import io.skewctl.core.model.SecurityCheck;
 import io.skewctl.core.model.Snapshot;
+import io.skewctl.core.model.UpdateStrategy;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -44,9 +45,13 @@ final class LiveSecurity {
             PodSecurity least = wanted.filledInLike(own);
             return least.equals(wanted) ? wanted : least.partial();
         }
-        // An older template may be what made the sibling differ, so only the usual work of webhooks counts then.
-        PodSecurity kept =
-                wanted.without(check -> base.fails(check) && !own.fails(check) && (current || check.isOmission()));
+        // An older template may be what made the sibling differ. If nothing points to one, the usual work of webhooks
+        // counts.
+        boolean older = controller == null
+                || PodFactory.mayBeNewer(controller, sibling)
+                || controller.strategy().type() == UpdateStrategy.Type.ON_DELETE;
+        PodSecurity kept = wanted.without(
+                check -> base.fails(check) && !own.fails(check) && (current || (!older && check.isOmission())));
         return current || hasMoreContainers(sibling.spec(), template.spec())
                 ? kept.and(own.without(base::fails))
                 : kept;

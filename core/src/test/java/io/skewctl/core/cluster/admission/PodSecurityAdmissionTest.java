@@ -8,8 +8,13 @@ import io.skewctl.core.PreflightOptions;
 import io.skewctl.core.Simulated;
 import io.skewctl.core.Skewctl;
 import io.skewctl.core.document.Documents;
+import io.skewctl.core.model.Controller;
+import io.skewctl.core.obstacle.Code;
+import io.skewctl.core.obstacle.Obstacle;
+import io.skewctl.core.placement.Placement;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.testing.ClusterBuilder;
+import io.skewctl.core.testing.Clusters;
 import io.skewctl.core.testing.Planning;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
@@ -266,5 +271,42 @@ class PodSecurityAdmissionTest {
                     assertThat(stall.reason()).contains("replacements are refused", "Pod Security level baseline");
                     assertThat(stall.fix()).contains("pod-security.kubernetes.io/enforce");
                 });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    ReplicaSet  | replicas: 1                       | ''
+    StatefulSet | updateStrategy: {type: OnDelete}  | 'updateRevision: new'
+    DaemonSet   | updateStrategy: {type: OnDelete}  | ''
+    """)
+    void aHardenedPodDoesNotVouchForATemplateThatMayBeNewer(String kind, String spec, String status) {
+        cluster.object(namespace("restricted", "latest"))
+                .object("""
+    {apiVersion: apps/v1, kind: %s, metadata: {name: db, namespace: shop}, status: {%s},
+     spec: {%s, selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {%s}}}}
+    """.formatted(kind, status, spec, PLAIN))
+                .object("""
+    {apiVersion: v1, kind: Pod, metadata: {name: db-0, namespace: shop, labels: {app: db, controller-revision-hash: old},
+       ownerReferences: [{apiVersion: apps/v1, kind: %s, name: db, controller: true}]},
+     spec: {nodeName: n1, %s}, status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}}
+    """.formatted(kind, HARDENED));
+
+        Placement placement = new Placement(cluster.snapshot());
+        Admission admission = Clusters.of(placement).admission();
+        Controller db =
+                placement.snapshot().controllerOf(placement.originals().get(0).pod());
+
+        assertThat(admission.nextPodOf(db, db.id()).flatMap(admission::refusal).map(Obstacle::code))
+                .contains(Code.POD_SECURITY);
+    }
+
+    @Test
+    void aSnapshotWithoutSecuritySettingsCannotShowThatTheyChange() {
+        running("baseline", CUT_DOWN, CUT_DOWN);
+        String redacted = reading(cluster.json()).redact();
+
+        assertThat(Planning.outcomes(
+                        Planning.simulate(reading(redacted).load(), deployment("web", "", PRIVILEGED), "apply -")))
+                .noneMatch(outcome -> outcome.contains("stuck"));
     }
 }

@@ -21,6 +21,7 @@ import io.skewctl.core.report.Goal;
 import io.skewctl.core.report.Header;
 import io.skewctl.core.report.Plan;
 import io.skewctl.core.report.Preflight;
+import io.skewctl.core.report.Prose;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -36,8 +37,6 @@ import java.util.stream.Stream;
 
 /** Reports all that any playing of an upgrade met. */
 public final class Preflighter {
-
-    private static final int MOST_NAMED = 5;
 
     private final UpgradeReplays upgrade;
     private final Snapshot snapshot;
@@ -241,8 +240,6 @@ public final class Preflighter {
     }
 
     private static String some(List<String> names) {
-        int shown = Math.min(MOST_NAMED, names.size());
-        return String.join(", ", names.subList(0, shown))
-                + (shown < names.size() ? " and " + (names.size() - shown) + " more" : "");
+        return Prose.first(names, Prose.MOST_NAMED);
     }
 }

@@ -26,7 +26,6 @@ public enum SecurityCheck {
     ROOT_ALLOWED("rootAllowed", RESTRICTED, 0, "runAsNonRoot: false"),
     ROOT_USER("rootUser", RESTRICTED, 23, "runAsUser: 0"),
 
-    // Omissions. They come last.
     ESCALATION_UNSET("escalationUnset", RESTRICTED, 8, "allowPrivilegeEscalation: false"),
     DROP_UNSET("dropUnset", RESTRICTED, 22, "capabilities.drop: [ALL]"),
     NON_ROOT_UNSET("nonRootUnset", RESTRICTED, 0, "runAsNonRoot: true"),
@@ -55,7 +54,10 @@ public enum SecurityCheck {
 
     /** Whether a pod fails it by leaving a field out. A webhook may fill that in, and a snapshot may have lost it. */
     public boolean isOmission() {
-        return compareTo(ESCALATION_UNSET) >= 0;
+        return switch (this) {
+            case ESCALATION_UNSET, DROP_UNSET, NON_ROOT_UNSET, SECCOMP_UNSET -> true;
+            default -> false;
+        };
     }
 
     /** What the pod has or, for an omission, lacks. */

@@ -47,15 +47,8 @@ public final class PodFactory {
     /** The latest of each controller. Pods with one instance of a spec share a class, and so the scheduler's cached answers. */
     private final Map<Owner, Made> latest = new HashMap<>();
 
-    private record Made(Recipe recipe, Pod pod) {}
-
-    /** All that a controller's next pod depends on, besides the original snapshot. */
-    private record Recipe(Controller.@Nullable Template template, String revision, Owner workload) {
-        @SuppressWarnings("ReferenceEquality") // Comparing templates would take as long as making the pod.
-        boolean isSameAs(Recipe other) {
-            return template == other.template && revision.equals(other.revision) && workload.equals(other.workload);
-        }
-    }
+    /** A pod with all that it depends on, besides the original snapshot. */
+    private record Made(Pod pod, Controller.@Nullable Template template, String revision, Owner workload) {}
 
     public PodFactory(Snapshot original) {
         this.original = original;
@@ -142,17 +135,19 @@ public final class PodFactory {
     }
 
     /** A pod with nothing that belongs to one ordinal or node. Empty if nothing shows what it would be. */
+    @SuppressWarnings("ReferenceEquality") // Comparing templates would take as long as making the pod.
     public Optional<Pod> create(Controller controller, Owner workload) {
-        Recipe recipe = new Recipe(
-                controller.template(),
-                controller.ordinals() == null ? "" : controller.ordinals().updateRevision(),
-                workload);
+        String revision =
+                controller.ordinals() == null ? "" : controller.ordinals().updateRevision();
         Made before = latest.get(controller.id());
-        if (before != null && before.recipe().isSameAs(recipe)) {
+        if (before != null
+                && before.template() == controller.template()
+                && before.revision().equals(revision)
+                && before.workload().equals(workload)) {
             return Optional.of(before.pod());
         }
-        Optional<Pod> pod = create(controller, recipe.revision(), workload);
-        pod.ifPresent(made -> latest.put(controller.id(), new Made(recipe, made)));
+        Optional<Pod> pod = create(controller, revision, workload);
+        pod.ifPresent(made -> latest.put(controller.id(), new Made(made, controller.template(), revision, workload)));
         return pod;
     }
 
